@@ -1,0 +1,8 @@
+"""Roughcut: an expert system on an exact rough-set solver.
+
+The public names are listed in `__init__.pyi`. Each is imported when it is first used, which keeps start-up short.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .solver.errors import RoughcutError as RoughcutError
+from .solver.tables.table import Table as Table

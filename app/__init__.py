@@ -1,0 +1,1 @@
+"""The command line, the terminal consultation, the web page and the language server. They only present."""

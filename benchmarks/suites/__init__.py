@@ -1,0 +1,1 @@
+"""One module for each subject; its docstring gives the method."""

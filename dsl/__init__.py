@@ -1,0 +1,1 @@
+"""The knowledge-base language, from text to syntax tree and back."""

@@ -1,0 +1,1 @@
+"""What a knowledge base means: compilation, clouds, inference, explanation, consultation and checking."""

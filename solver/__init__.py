@@ -1,0 +1,1 @@
+"""Mathematics on data: tables, hitting sets, rough sets, rule learning, three-way decisions and graphs."""

@@ -1,0 +1,1 @@
+"""The one weighted hitting-set solver, which every exact answer goes through."""

@@ -1,0 +1,1 @@
+"""Rough sets: approximations, dependency, reducts and their certificates."""

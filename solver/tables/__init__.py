@@ -1,0 +1,1 @@
+"""Decision tables, and the files that they are read from and written to."""
