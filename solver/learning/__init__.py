@@ -1,0 +1,1 @@
+"""Rules learned from a table, and the measure of how well they do."""
