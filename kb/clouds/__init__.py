@@ -1,0 +1,1 @@
+"""Li Deyi's normal cloud model: concepts, their generators, cloud rules and evidence."""
