@@ -1,7 +1,12 @@
 """The cloud model: words to numbers and back."""
 
+from .kb.clouds.backward import Estimate, fit_cloud
 from .kb.clouds.concepts import Cloud, Concept, Drops, Falling, Rising, Trapezoid
+from .kb.clouds.joint import JointCloud
+from .kb.clouds.pictures import draw_cloud, draw_response, draw_terms
 from .kb.clouds.rules import Antecedent, CloudRule, CloudRules, Inference
+from .kb.clouds.similarity import similarity
+from .kb.clouds.transform import cloud_transform
 
 __all__ = [
     "Antecedent",
@@ -10,8 +15,16 @@ __all__ = [
     "CloudRules",
     "Concept",
     "Drops",
+    "Estimate",
     "Falling",
     "Inference",
+    "JointCloud",
     "Rising",
     "Trapezoid",
+    "cloud_transform",
+    "draw_cloud",
+    "draw_response",
+    "draw_terms",
+    "fit_cloud",
+    "similarity",
 ]

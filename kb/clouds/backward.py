@@ -79,11 +79,12 @@ def fit_cloud(values: ArrayLike, certainties: ArrayLike | None = None, *, method
     if spread == 0:
         raise RoughcutError("the values are too close together to square their differences; use a smaller unit")
     scores = (sample - ex) / spread
-    en, influence = METHODS[method](scores)
+    estimator, normal_en_variance, normal_he_variance = METHODS[method]
+    en, influence = estimator(scores)
     # The delta method: an estimate's error is that of the mean of each drop's influence on it. A small sample
     # understates this, so it is never put below its value for normal data.
-    en_noise = max(float(influence.std()), math.sqrt(math.pi / 2 - 1) * en)
-    he_noise = max(float((scores**2 - 2 * en * influence).std()), math.sqrt(2 * math.pi - 6) * en**2)
+    en_noise = max(float(influence.std()), math.sqrt(normal_en_variance) * en)
+    he_noise = max(float((scores**2 - 2 * en * influence).std()), math.sqrt(normal_he_variance) * en**2)
     unit = spread / math.sqrt(len(sample))
     he_squared = (1 - en**2) * spread**2
     return Estimate(ex, en * spread, he_squared, unit, en_noise * unit, he_noise * spread * unit, len(sample), method)
@@ -104,7 +105,11 @@ def _fourth_moment(scores: Floats) -> tuple[float, Floats]:
     return en, (18 * scores**2 - scores**4 + 4 * (scores**3).mean() * scores) / (24 * en**3)
 
 
-METHODS = {"first-moment": _first_moment, "fourth-moment": _fourth_moment}
+METHODS = {
+    "first-moment": (_first_moment, math.pi / 2 - 1, 2 * math.pi - 6),
+    "fourth-moment": (_fourth_moment, 13 / 24, 1 / 6),
+}
+"""Each estimator, with n times the variance of its En and of its He² on n standard normal numbers."""
 
 
 def _from_certainties(sample: Floats, sizes: Floats) -> Estimate:

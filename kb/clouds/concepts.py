@@ -236,10 +236,15 @@ def concept(shape: str, *parameters: float) -> Concept:
     """
     if shape not in SHAPES:
         raise RoughcutError(unknown_name("shape", shape, SHAPES))
-    names = ["Ex1", "En1", "He1", "Ex2", "En2", "He2"] if shape == Trapezoid.keyword else ["Ex", "En", "He"]
+    names = parameter_names(shape)
     if len(parameters) != len(names):
         raise RoughcutError(f"{shape} takes {len(names)} numbers ({', '.join(names)}), not {len(parameters)}")
     return SHAPES[shape](*parameters)
+
+
+def parameter_names(shape: str) -> list[str]:
+    """What the numbers in `shape(...)` stand for."""
+    return ["Ex1", "En1", "He1", "Ex2", "En2", "He2"] if shape == Trapezoid.keyword else ["Ex", "En", "He"]
 
 
 def as_numbers(values: ArrayLike, what: str) -> Floats:
