@@ -11,7 +11,7 @@ from ..errors import RoughcutError, listing, unknown_name
 from ..tables.table import Column, Table
 from . import cuts
 
-METHODS = ("entropy", "width", "frequency", "kmeans", "minimum")
+METHODS = ("entropy", "width", "frequency", "kmeans", "cloud", "minimum")
 DEFAULT_BINS = 4
 MAX_BINS = 255
 MINIMUM_SECONDS = 10.0
@@ -20,6 +20,7 @@ MAX_CANDIDATE_CELLS = 200_000_000
 """The most rows times candidate cuts that `minimum` takes on."""
 
 _FEW_VALUES = 10
+_CANDIDATE_BINS = 32
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ def rankings(table: Table, categorical: Collection[str] = ()) -> dict[str, Ranki
 def find_cuts(
     table: Table, method: str | None = None, *, categorical: Collection[str] = (), time_limit: float | None = None
 ) -> Cuts:
-    """Where a method cuts each numeric attribute. `width:5` asks for five bins, and so with `frequency` and `kmeans`.
+    """Where a method cuts each numeric attribute. A count, as in `width:5`, sets the number of bins.
 
     With no method, a column of up to ten values keeps them all apart, and any other is cut by entropy, at least once.
     """
-    name, bins = (None, 0) if method is None else _parse(method)
+    name, bins = (None, None) if method is None else _parse(method)
     ranked = rankings(table, categorical)
     if name == "minimum":
         return _minimum_cuts(table, ranked, MINIMUM_SECONDS if time_limit is None else time_limit)
@@ -85,11 +86,13 @@ def find_cuts(
             return []
         match name:
             case "width":
-                return cuts.equal_width(ranking.numbers, bins)
+                return cuts.equal_width(ranking.numbers, bins or DEFAULT_BINS)
+            case "cloud":
+                return _cloud_thresholds(ranking, bins)
             case "frequency":
-                places = cuts.equal_frequency(ranking.sizes, bins)
+                places = cuts.equal_frequency(ranking.sizes, bins or DEFAULT_BINS)
             case "kmeans":
-                places = cuts.kmeans(ranking.numbers, ranking.sizes, bins)
+                places = cuts.kmeans(ranking.numbers, ranking.sizes, bins or DEFAULT_BINS)
             case None if len(ranking.numbers) <= _FEW_VALUES:
                 places = list(range(len(ranking.numbers) - 1))
             case _:
@@ -99,12 +102,33 @@ def find_cuts(
     return Cuts({attribute: thresholds(ranking) for attribute, ranking in ranked.items()})
 
 
-def _parse(method: str) -> tuple[str, int]:
+def candidate_cuts(table: Table, categorical: Collection[str] = ()) -> Cuts:
+    """Many thresholds, for a learner that chooses its own: those of entropy, and fine quantiles."""
+
+    def thresholds(ranking: Ranking) -> list[float]:
+        if len(ranking.numbers) <= _CANDIDATE_BINS:
+            return ranking.thresholds(range(len(ranking.numbers) - 1))
+        quantiles = cuts.equal_frequency(ranking.sizes, _CANDIDATE_BINS)
+        return ranking.thresholds({*quantiles, *cuts.entropy(ranking.counts(table.decision))})
+
+    return Cuts({name: thresholds(ranking) for name, ranking in rankings(table, categorical).items()})
+
+
+def _cloud_thresholds(ranking: Ranking, terms: int | None) -> list[float]:
+    """Cuts in the gaps where one of the cloud transform's terms takes over from the next."""
+    from ..mixture import crossings, fit_mixture
+
+    points = crossings(fit_mixture(ranking.numbers.repeat(ranking.sizes), terms))
+    places = ranking.numbers.searchsorted(points, "right") - 1
+    return ranking.thresholds({place for place in places.tolist() if 0 <= place < len(ranking.numbers) - 1})
+
+
+def _parse(method: str) -> tuple[str, int | None]:
     name, colon, bins = method.strip().lower().partition(":")
     if name not in METHODS:
         raise RoughcutError(unknown_name("way to discretize", name, METHODS))
     if not colon:
-        return name, DEFAULT_BINS
+        return name, None
     if name in ("entropy", "minimum"):
         raise RoughcutError(f"{name} finds the number of bins by itself; leave out ':{bins}'")
     if bins not in map(str, range(2, MAX_BINS + 1)):

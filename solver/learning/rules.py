@@ -1,30 +1,44 @@
 """Learned rules, and a set of them as a model that decides new cases."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..tables.table import Value
-from .voting import Ballot, Scale
+from ..tables.cells import as_number, match
+from ..tables.sheet import Sheet
+from ..tables.table import Column, Table, Value
+from .voting import Ballot, Degrees, Scale, nearest_rules
 
 Operator = Literal["=", "!=", "<=", ">"]
+
+_CELLS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """A test of one attribute. A missing cell passes `= None`, which reads "is unknown", and fails every other test."""
+    """A test of one attribute. A missing cell passes `= None`, "is unknown", and no other; `!= None` is "is known"."""
 
     attribute: str
     operator: Operator
     value: Value
 
     def __str__(self) -> str:
-        return (
-            f"{self.attribute} is unknown" if self.value is None else f"{self.attribute} {self.operator} {self.value}"
-        )
+        if self.value is None:
+            return f"{self.attribute} is {'unknown' if self.operator == '=' else 'known'}"
+        return f"{self.attribute} {self.operator} {self.value}"
+
+    def holds(self, column: Column) -> NDArray[np.bool_]:
+        """Which rows pass."""
+        if self.operator in ("=", "!="):
+            equal = np.array([value == self.value for value in column.values], bool)
+            known = np.array([value is not None for value in column.values], bool)
+            return (equal if self.operator == "=" else known & ~equal)[column.codes]
+        assert column.numbers is not None and isinstance(self.value, int | float)
+        return (column.numbers <= self.value if self.operator == "<=" else column.numbers > self.value)[column.codes]
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,9 +85,73 @@ class RuleSet:
     """Whether a case that matches no rule is decided by the rules that it comes closest to."""
     incomplete: tuple[str, ...] = ()
     """The tested attributes that had missing cells, for which "unknown" was therefore learned as one more value."""
+    attributes: Mapping[str, tuple[Value, ...] | None] = field(default_factory=dict)
+    """The tested attributes in column order, each with its categories, or with `None` if it is a number."""
+    lower_bound: int | None = None
+    """For the method `fewest`: no cover has fewer rules. The rules are proved fewest if they are this many."""
+    notes: tuple[str, ...] = ()
+    """What the user should know of how the rules came about, one sentence each."""
+
+    def __repr__(self) -> str:
+        return f"<RuleSet: {len(self.rules):,} rules for {self.decision!r}, by {self.method}>"
 
     @cached_property
     def ballot(self) -> Ballot:
         """The rules' votes, with a column for each of `values`."""
         votes = [[rule.votes.get(value, 0) for value in self.values] for rule in self.rules]
         return Ballot(np.array(votes, np.int64).reshape(len(self.rules), len(self.values)), self.scale)
+
+    def certainties(self, cases: object) -> Degrees:
+        """A row for each case and a column for each of `values`. A case that no rule matches has a row of zeros.
+
+        `cases` is a table, or anything that a table can be read from. A missing cell fails the tests on it.
+        """
+        return np.concatenate([self.ballot.certainty(degrees) for degrees in self._degrees(cases)])
+
+    def predict(self, cases: object) -> list[Value]:
+        """The leading value for each case, the commoner one in a tie, and `None` if the case is uncovered."""
+        certainties = self.certainties(cases)
+        leaders = zip(certainties.argmax(axis=1).tolist(), certainties.any(axis=1).tolist(), strict=True)
+        return [self.values[leader] if covered else None for leader, covered in leaders]
+
+    def _degrees(self, cases: object) -> Iterator[Degrees]:
+        """Which rules vote on which cases, a few thousand cases at a time."""
+        sheet = _as_sheet(cases)
+        columns = {name: _conformed(sheet.column(name), categories) for name, categories in self.attributes.items()}
+        conditions = {condition for rule in self.rules for condition in rule.conditions}
+        fails = {condition: np.packbits(~condition.holds(columns[condition.attribute])) for condition in conditions}
+        step = 8 * max(_CELLS_AT_ONCE // 8 // max(len(self.rules), 1), 1)
+        for start in range(0, max(len(sheet), 1), step):
+            size = min(step, len(sheet) - start)
+            chunk = {c: np.unpackbits(bits[start // 8 :], count=size) for c, bits in fails.items()}
+            failed = np.zeros((len(self.rules), size), np.uint16)
+            for count, rule in zip(failed, self.rules, strict=True):
+                for condition in rule.conditions:
+                    count += chunk[condition]
+            yield nearest_rules(failed.T) if self.nearest else (failed.T == 0).astype(np.float64)
+
+
+def _as_sheet(cases: object) -> Sheet:
+    from ..tables.read import read_cases
+
+    if isinstance(cases, Table):
+        return Sheet((*cases.attributes, *cases.decisions))
+    return cases if isinstance(cases, Sheet) else read_cases(cases)
+
+
+def _conformed(column: Column, categories: tuple[Value, ...] | None) -> Column:
+    """The column with its values spelt as the rules spell them: as numbers, or as these categories."""
+    exact = set(categories or ())
+
+    def conformed(value: Value) -> Value:
+        if value is None or value in exact:
+            return value
+        if categories is None:
+            return as_number(value, column.name)
+        meant = match(value, categories)
+        return value if meant is None else meant
+
+    present = np.bincount(column.codes, minlength=len(column.values)) > 0
+    return Column(
+        column.name, column.codes, [conformed(v) if p else None for v, p in zip(column.values, present, strict=True)]
+    )

@@ -1,0 +1,114 @@
+"""From a decision table to a set of rules."""
+
+import math
+import time
+from collections.abc import Collection
+from fractions import Fraction
+
+from ..errors import RoughcutError, unknown_name
+from ..exact import Number, as_fraction
+from ..tables.table import Table
+from . import rough
+from .boosting import boosted_rules
+from .discretize import candidate_cuts, find_cuts
+from .grid import Grid
+from .rules import RuleSet
+
+METHODS = ("boosted", "reduct", "minimal", "lem2", "fewest")
+MAX_VALUES = 1000
+"""The most values that a decision may have."""
+
+
+def learn(
+    table: Table,
+    method: str | None = None,
+    *,
+    beta: Number | None = None,
+    bounds: tuple[Number, Number] | None = None,
+    discretize: str | None = None,
+    categorical: Collection[str] = (),
+    nearest: bool = False,
+    time_limit: float | None = None,
+) -> RuleSet:
+    """Learn rules for the table's decision, by one of `METHODS`.
+
+    The default is `boosted`, which generalises best; with Ziarko's `beta` or the `bounds` (l, u) it is `lem2`.
+    `discretize` names a way to cut the numeric columns, other than those that are `categorical`. With `nearest`, a case
+    that matches no rule is decided by the closest ones. `time_limit` bounds the searches for a proved minimum.
+
+    >>> from roughcut.solver.tables.read import read_table
+    >>> table = read_table({"volts": [9.5, 10.1, 12.4, 12.9], "starts": ["no", "no", "yes", "yes"]})
+    >>> learn(table, "lem2").rules
+    (<if volts <= 11 then no: 2 of 2>, <if volts > 11 then yes: 2 of 2>)
+    """
+    variable = beta is not None or bounds is not None
+    method = method or ("lem2" if variable else "boosted")
+    if method not in METHODS:
+        raise RoughcutError(unknown_name("method", method, METHODS))
+    if variable and method == "boosted":
+        raise RoughcutError("boosted weighs each rule by itself, and takes no beta or bounds; use them with lem2")
+    if time_limit is not None and not time_limit >= 0:
+        raise RoughcutError(f"the time limit must be a number of seconds, not {time_limit}")
+    precision = _precision(beta, bounds)
+    _check_decision(table)
+    deadline = time.monotonic() + (math.inf if time_limit is None else time_limit)
+    if method == "boosted" and discretize is None:
+        cuts = candidate_cuts(table, categorical)
+    else:
+        cuts = find_cuts(table, discretize, categorical=categorical, time_limit=time_limit)
+    grid = Grid.of(table, cuts.thresholds)
+
+    notes, lower_bound = cuts.notes, None
+    match method:
+        case "boosted":
+            rules = boosted_rules(grid)
+        case "reduct":
+            rules, note = rough.reduct_rules(grid, precision, deadline)
+            notes += (note,)
+        case "minimal":
+            rules = rough.minimal_rules(grid, precision, deadline)
+        case "lem2":
+            rules = rough.lem2_rules(grid, precision)
+        case _:
+            rules, lower_bound = rough.fewest_rules(grid, precision, deadline)
+
+    rank = {value: position for position, value in enumerate(grid.values)}
+    rules.sort(key=lambda rule: (rank[rule.value], -rule.votes[rule.value], -rule.support, len(rule.conditions)))
+    tested = {condition.attribute for rule in rules for condition in rule.conditions}
+    gaps = (axis.name for axis, incomplete in zip(grid.axes, grid.incomplete, strict=True) if incomplete)
+    return RuleSet(
+        decision=table.decision.name,
+        values=grid.values,
+        rules=tuple(rules),
+        scale="points" if method == "boosted" else "counts",
+        method=method,
+        nearest=nearest,
+        incomplete=tuple(name for name in gaps if name in tested),
+        attributes={a.name: None if a.ordered else tuple(a.labels) for a in grid.axes if a.name in tested},
+        lower_bound=lower_bound,
+        notes=notes,
+    )
+
+
+def _precision(beta: Number | None, bounds: tuple[Number, Number] | None) -> rough.Bounds | None:
+    if beta is not None and bounds is not None:
+        raise RoughcutError("give beta or bounds, not both")
+    if beta is not None:
+        upper = as_fraction(beta, "beta")
+        if not Fraction(1, 2) < upper <= 1:
+            raise RoughcutError("beta must be above 0.5 and at most 1")
+        return 1 - upper, upper
+    if bounds is None:
+        return None
+    return as_fraction(bounds[0], "l"), as_fraction(bounds[1], "u")
+
+
+def _check_decision(table: Table) -> None:
+    if not len(table):
+        raise RoughcutError("there are no rows to learn from")
+    decision = table.decision
+    if len(decision.values) > MAX_VALUES:
+        raise RoughcutError(
+            f"the decision {decision.name!r} has {len(decision.values):,} different values, and rules can be learned "
+            f"for at most {MAX_VALUES:,}; choose another column as the decision, or group its values"
+        )
