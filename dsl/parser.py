@@ -1,0 +1,162 @@
+"""Text to syntax tree. Each statement is parsed by itself, so that one fault does not hide the next."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, UnexpectedToken
+
+from ..solver.errors import likely_word
+from .builder import Builder
+from .tokens import COMPARISONS, FORMAT_VERSION, KEYWORDS, SIGNS, STATEMENT_KEYWORDS, Token, tokenize, with_line_feeds
+from .tree import Check, Document, Setting
+
+MAX_NESTING = 100
+"""How many brackets, `not`s, minus signs and powers may be open at once."""
+
+MAX_FAULTS = 200
+"""Reading stops after this many syntax faults."""
+
+_KEYWORDS = frozenset(keyword.upper() for keyword in KEYWORDS)
+_OPENERS = frozenset(keyword.upper() for keyword in STATEMENT_KEYWORDS)
+_NESTING = frozenset(("LPAR", "NOT", "MINUS", "POWER"))
+_AFTER_A_NAME = frozenset((*COMPARISONS, "COMMA", "IS", "IN", "AND", "OR", "THEN", "RPAR"))
+_CONTINUING = frozenset(("IF", "THEN", "AND", "OR", "COMMA", "ALWAYS", "RPAR"))
+
+
+class Misread(Exception):
+    """Tokens do not follow the grammar. `index` counts those that came before the fault."""
+
+    def __init__(self, message: str, token: Token, index: int) -> None:
+        super().__init__(message)
+        self.message, self.token, self.index = message, token, index
+
+
+def parse(text: str, file: str = "<text>") -> Document:
+    """Read every statement that can be read. Faults are not raised, but kept in the document's `problems`.
+
+    >>> print(*parse("attribute flu: yes, no\\nrule a: if flu = yes thn rest = yes").problems)
+    <text>:2:22: error: unexpected 'thn'; did you mean 'then'?
+        rule a: if flu = yes thn rest = yes
+                             ^^^
+    """
+    document = Document(file, with_line_feeds(text))
+    document.tokens += tokenize(document.text)
+    for tokens in _statements(token for token in document.tokens if token.type != "COMMENT"):
+        if len(document.problems) == MAX_FAULTS:
+            document.problems.append(document.problem("limit", "too many faults; the rest was not read", tokens[0]))
+            break
+        try:
+            document.statements += _read(tokens, "start")
+        except Misread as fault:
+            document.problems.append(document.problem("syntax", fault.message, fault.token))
+            _salvage(document, tokens, fault.index)
+    _check_version(document)
+    return document
+
+
+def parse_cell(cell: Token) -> Check:
+    """Read a cell of a `rules` table, such as `>= 65` or `red, green`. Raises `Misread`."""
+    check: Check = _read(list(tokenize(cell.text, cell.line, cell.column)) or [cell], "cell")
+    return check
+
+
+@cache
+def _grammar() -> Lark:
+    text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(text, parser="lalr", lexer="basic", start=["start", "cell"], transformer=Builder())
+
+
+def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+    """Cut before each line that opens a statement, even with a misspelt keyword."""
+    pending = list(tokens)
+    start = 0
+    for index in range(1, len(pending)):
+        if pending[index].line != pending[index - 1].line and _opens_statement(pending[index : index + 3]):
+            yield pending[start:index]
+            start = index
+    if pending:
+        yield pending[start:]
+
+
+def _opens_statement(tokens: Sequence[Token]) -> bool:
+    first, second, third = [token.type for token in tokens] + [""] * (3 - len(tokens))
+    if first in _OPENERS:
+        return second not in _AFTER_A_NAME
+    return first == "WORD" and third == "COLON" and second not in _CONTINUING and tokens[0].line == tokens[2].line
+
+
+def _read(tokens: Sequence[Token], start: str) -> Any:
+    parser: Any = _grammar().parse_interactive(start=start)
+    feed, stack = parser.parser_state.feed_token, parser.parser_state.value_stack
+    index = 0
+    try:
+        for index, token in enumerate(tokens):
+            if token.type in _KEYWORDS and token.type not in parser.choices():
+                token.type = "WORD"
+            feed(token)
+            if len(stack) > MAX_NESTING and sum(getattr(held, "type", "") in _NESTING for held in stack) > MAX_NESTING:
+                raise Misread(f"this is nested more than {MAX_NESTING} deep; split it into rules", token, index)
+        index = len(tokens)
+        return feed(Token("$END", "", 0, 0), True)
+    except UnexpectedToken as error:
+        raise _explained(tokens, index, error.expected) from None
+
+
+def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misread:
+    """Say what is wrong at `tokens[index]`, or at their end, in the author's terms."""
+    if index == len(tokens):
+        last = tokens[-1]
+        end = Token("$END", " ", last.line, last.column + len(last.text.partition("\n")[0]))
+        return Misread(f"this is unfinished; expected {_described(expected)}", end, index)
+    token = tokens[index]
+    if token.type == "UNCLOSED":
+        return Misread("this quotation is not closed on its line", token, index)
+    if token.type == "ROWS":
+        return Misread("rows belong under a line such as `table NAME -> DECISION`", token, index)
+    keywords = [keyword for keyword in KEYWORDS if keyword.upper() in expected]
+    if token.type == "WORD" and (likely := likely_word(token.text, keywords)):
+        return Misread(f"unexpected {token.text!r}; did you mean {likely!r}?", token, index)
+    message = f"unexpected {token.text[:40]!r}; expected {_described(expected)}"
+    before = tokens[index - 1] if index else None
+    if token.type == "STRAY" or (before and before.line == token.line and before.text.lower() in KEYWORDS):
+        message += '. A keyword, or anything but a plain word, needs quotes: `such a name`, "such a value"'
+    return Misread(message, token, index)
+
+
+def _described(expected: set[str]) -> str:
+    if {"WORD", "NUMERAL"} <= expected:
+        return "a name or a value"
+    if {"EQUAL", "BELOW"} <= expected and "$END" not in expected and "THEN" not in expected:
+        return "a comparison such as '=', '<', 'in' or 'is'"
+    nouns = {"WORD": "a name", "NUMERAL": "a number", "STRING": "text in double quotes", "ROWS": "a row"}
+    if "THEN" in expected:  # the parser has not yet ruled out what could follow an expression elsewhere
+        return "'and', 'or', 'then', a comparison or an operator"
+    words = [noun for kind, noun in nouns.items() if kind in expected]
+    words += [repr(spellings[0]) for kind, spellings in SIGNS.items() if kind in expected]
+    words += [repr(keyword) for keyword in KEYWORDS if keyword.upper() in expected - _OPENERS]
+    if expected >= _OPENERS:
+        words.append("a statement such as 'attribute', 'rule' or 'goal'")
+    return ", ".join(words[:-1]) + " or " * (len(words) > 1) + (words[-1] if words else "nothing more")
+
+
+def _salvage(document: Document, tokens: Sequence[Token], index: int) -> None:
+    """Keep the lines before the fault if they make a statement, so that the names in it stay known."""
+    line = tokens[min(index, len(tokens) - 1)].line
+    with suppress(Misread):
+        document.statements += _read([token for token in tokens if token.line < line], "start")
+    if tokens[0].type not in ("RULE", "TEST", "GOAL"):
+        document.unreadable.update(token.value for token in tokens[1:2])
+        document.unreadable.update(token.value for token in tokens[index:] if token.type in ("WORD", "NAME"))
+
+
+def _check_version(document: Document) -> None:
+    """A file from a later release gets that one message, not one for each form that is new."""
+    for statement in document.statements:
+        if isinstance(statement, Setting) and statement.keyword == "version":
+            number = statement.arguments[0]
+            if number.text not in map(str, range(1, FORMAT_VERSION + 1)):
+                message = f"this Roughcut reads the language up to version {FORMAT_VERSION}, not version {number.text}"
+                document.statements, document.problems = [], [document.problem("version", message, number)]

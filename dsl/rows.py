@@ -1,0 +1,52 @@
+"""The rows of a table that is written in the file: lines of cells between `|` signs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .tokens import NAME, STRING, Token
+
+_CELL = re.compile(rf'\s*+((?:{STRING}|{NAME}|[^|"“`]++|[^|])*+)\|?')
+_QUOTED = re.compile(rf"(?P<STRING>{STRING})|(?P<NAME>{NAME})")
+_COMMENT = re.compile(r"#[^|]*|# .*[^|]")  # so `#1` and `# of legs` can still be cells
+_RULING = re.compile(r"\s*(?:\|\s*:?-{3,}:?\s*)+\|?\s*")
+
+
+class Row(NamedTuple):
+    """A ruling is a line such as `|---|---|`, which holds no data."""
+
+    line: int
+    cells: list[Token]
+    comment: str
+    is_ruling: bool
+
+
+def split_rows(runs: Iterable[Token]) -> Iterator[Row]:
+    """The rows in ROWS tokens. A cell is a STRING or a NAME if it is one quotation, and otherwise a CELL.
+
+    >>> [row] = split_rows([Token("ROWS", '| very high | "a|b" |  # note', 1, 1)])
+    >>> [cell.value for cell in row.cells], row.comment
+    (['very high', 'a|b'], '# note')
+    """
+    for run in runs:
+        for line, text in enumerate((" " * (run.column - 1) + run.text).split("\n"), run.line):
+            yield split_row(text.rstrip(), line)
+
+
+def split_row(text: str, line: int) -> Row:
+    """One line's cells. The last `|` may be left out."""
+    cells, position, comment = [], text.index("|") + 1, ""
+    while position < len(text) and (found := _CELL.match(text, position)):
+        if found[1].startswith("#") and _COMMENT.fullmatch(text, found.start(1)):
+            comment = text[found.start(1) :]
+            break
+        cells.append(cell_token(found[1], line, found.start(1) + 1))
+        position = found.end()
+    return Row(line, cells, comment, _RULING.fullmatch(text) is not None)
+
+
+def cell_token(text: str, line: int, column: int) -> Token:
+    """The token for the text between two `|` signs."""
+    text = text.strip()
+    quoted = _QUOTED.fullmatch(text)
+    return Token((quoted and quoted.lastgroup) or "CELL", text, line, column)

@@ -1,0 +1,211 @@
+"""Many cases at once, through the same circuit as one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from ...solver.errors import RoughcutError, likely_word, listing
+from ...solver.tables.cells import match
+from ...solver.tables.read import read_cases
+from ...solver.tables.sheet import Sheet
+from ...solver.tables.table import Column, Table
+from ..attributes import Attribute
+from .circuit import Array, Floats
+from .diagnosis import Diagnosis
+from .engine import Engine
+from .facts import GIVEN, Facts, block, block_height
+from .outcome import Outcome
+
+_BYTES_AT_ONCE = 4 << 20
+"""Cases are run in chunks whose degrees take about this much room, so that they stay in the processor's cache."""
+
+_ENDINGS = {"value": "", "status": "_status", "certainty": "_certainty"}
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A column of cases, and the block of each of its distinct cells as `[row of the block, code]`."""
+
+    column: Column
+    blocks: Floats
+
+
+class Diagnoses(Sequence[Diagnosis]):
+    """A diagnosis for each case. `column` reads one goal for all of them, which is much faster than a loop."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        sheet: Sheet,
+        answers: Mapping[Attribute, Answers],
+        notes: Sequence[str] = (),
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        self.sheet, self.goals = sheet, tuple(engine.judges)
+        self.notes = tuple(notes)
+        """What became of the columns that were not used as facts."""
+        self._engine, self._answers = engine, answers
+        self._degrees: Array = np.empty((len(engine.goal_rows), 2, len(sheet)), engine.dtype)
+        self._numbers = np.empty((len(engine.goal_number_rows), len(sheet)))
+        bytes_a_case = len(engine.circuit.nodes) * (0.25 if engine.circuit.crisp else 16) + 16 * engine.layout.height
+        size = max(int(_BYTES_AT_ONCE / bytes_a_case), 8)
+        for start in range(0, len(sheet), size):
+            cases = slice(start, min(start + size, len(sheet)))
+            state = engine.run(_facts(engine, answers, cases), rng)
+            self._degrees[:, :, cases] = state.read(engine.goal_rows)
+            self._numbers[:, cases] = state.numbers[engine.goal_number_rows]
+
+    def __len__(self) -> int:
+        return len(self.sheet)
+
+    @overload
+    def __getitem__(self, case: int) -> Diagnosis: ...
+    @overload
+    def __getitem__(self, case: slice) -> list[Diagnosis]: ...
+    def __getitem__(self, case: int | slice) -> Diagnosis | list[Diagnosis]:
+        if isinstance(case, slice):
+            return [self[each] for each in range(len(self))[case]]
+        summary = self._degrees[:, :, case].tobytes(), self._numbers[:, case].tobytes()
+        return Diagnosis(self._engine, _Case(self._answers, case), summary)
+
+    def __repr__(self) -> str:
+        return f"<Diagnoses: {len(self):,} cases; goals {listing(self.goals)}>"
+
+    def column(self, goal: str, field: str = "value") -> list[Any]:
+        """For each case, one field of a goal's outcome: `value`, `status`, `certainty`, `candidates` or `needs`."""
+        outcomes, codes = self.outcomes(goal)
+        if field == "needs":
+            return [
+                self[case][goal].needs if outcomes[code].verdict.unsettled else [] for case, code in enumerate(codes)
+            ]
+        fields = np.fromiter((getattr(outcome, field) for outcome in outcomes), object, len(outcomes))
+        column: list[Any] = fields[codes].tolist()
+        return column
+
+    def outcomes(self, goal: str) -> tuple[list[Outcome], Array]:
+        """A goal's distinct outcomes, without their needs, and the position among them of each case's."""
+        rows, number_rows = self._engine.spans[self._engine.goal(goal).name]
+        *_, judge = self._engine.judges[self._engine.goal(goal).name]
+        degrees = self._degrees[rows].reshape(2 * (rows.stop - rows.start), len(self))
+        firsts, codes = _distinct([*degrees, *self._numbers[number_rows]], len(self))
+        summaries = np.hstack(
+            [part[:, firsts].T.copy().view(np.uint8) for part in (degrees, self._numbers[number_rows])]
+        )
+        return [judge(summary.tobytes()) for summary in summaries], codes
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """Three columns for each goal, ready for a data frame: its value, status and certainty."""
+        return {goal + end: self.column(goal, field) for goal in self.goals for field, end in _ENDINGS.items()}
+
+    def columns(self) -> Iterator[Column]:
+        """Each goal's value, status, certainty and needs, as columns to stand beside those of the cases."""
+        taken = set(self.sheet.names)
+        for goal in self.goals:
+            for field, end in (_ENDINGS | {"needs": "_needs"}).items():
+                name = goal + end
+                while name in taken:
+                    name += "_diagnosed"
+                taken.add(name)
+                cells = self.column(goal, field)
+                yield Column.of(name, (", ".join(map(str, c)) or None if isinstance(c, list) else c for c in cells))
+
+
+def diagnose_cases(engine: Engine, cases: Any, override: Iterable[str], layout: Mapping[str, Any]) -> Diagnoses:
+    """Read cases, match their columns with attributes, and diagnose them."""
+    model = engine.model
+    if isinstance(cases, Table):
+        sheet = Sheet((*filter(None, [cases.label]), *cases.attributes, *cases.decisions), cases.source)
+    else:
+        sheet = cases if isinstance(cases, Sheet) else read_cases(cases, **layout)
+    withheld = {goal for goal in model.goals if goal in model.derived} - {model.attribute(name) for name in override}
+    answers: dict[Attribute, Answers] = {}
+    notes, strangers = list(sheet.notes), []
+    for column in sheet.columns:
+        name = column.name if column.name in model.attributes else match(column.name, model.attributes)
+        if name is None:
+            likely = likely_word(column.name, model.attributes.keys() - sheet.names)
+            strangers.append(column.name + (f" (did you mean {likely}?)" if likely else ""))
+        elif (attribute := model.attributes[name]) in answers:
+            raise RoughcutError(f"two columns are both named {name}")
+        elif attribute in withheld:
+            notes.append(f"The column {name} is a goal, so it was not used as a fact.")
+        else:
+            answers[attribute] = Answers(column, _blocks(engine, attribute, column, sheet))
+    if strangers and not answers:
+        inputs = listing(attribute.name for attribute in model.inputs)
+        raise RoughcutError(f"no column is an input: there are {listing(strangers)}, but the inputs are {inputs}")
+    if strangers:
+        notes.append(f"Not attributes, so not used: {listing(strangers)}.")
+    return Diagnoses(engine, sheet, answers, notes)
+
+
+def _blocks(engine: Engine, attribute: Attribute, column: Column, sheet: Sheet) -> Floats:
+    """An empty cell has not been asked, unless a rule looks for `unknown` there, as rules learned from gaps do."""
+    blocks = np.full((block_height(attribute), len(column.values)), np.nan)
+    codes: Iterable[int] = range(len(column.values))
+    if attribute.kind == "number" and column.numbers is not None:
+        blocks[0], blocks[1] = GIVEN, column.numbers
+        codes = np.flatnonzero(~attribute.holds(column.numbers)).tolist()
+    for code in codes:
+        cell = column.values[code]
+        try:
+            asked = cell is not None or attribute in engine.wiring.tested_unknown
+            blocks[:, code] = block(attribute, attribute.read(cell)) if asked else np.nan
+        except RoughcutError as error:
+            if (rows := np.flatnonzero(column.codes == code)).size:
+                raise RoughcutError(f"case {rows[0] + 1}: {error.message}", sheet.place(int(rows[0]))) from None
+    return blocks
+
+
+def _facts(engine: Engine, answers: Mapping[Attribute, Answers], cases: slice) -> Facts:
+    matrix, overrides = engine.layout.blank(cases.stop - cases.start), {}
+    for attribute, given in answers.items():
+        blocks = given.blocks.take(given.column.codes[cases], 1)
+        if start := engine.layout.starts.get(attribute):
+            matrix[start : start + len(blocks)] = blocks
+        else:
+            overrides[attribute] = blocks
+    return Facts(matrix, overrides)
+
+
+def _distinct(rows: Sequence[Array], cases: int) -> tuple[Array, Array]:
+    """A case of each distinct column of these rows, and for every case the position of its column among them."""
+    if len(rows) <= 16 and all(row.dtype == bool for row in rows):
+        keys = np.zeros(cases, np.uint16)
+        for row in rows:
+            keys += keys + row
+        examples = np.full(1 << len(rows), -1)
+        examples[keys] = np.arange(cases)
+        return examples[examples >= 0], (np.cumsum(examples >= 0) - 1)[keys]
+    table = np.ascontiguousarray(np.array(rows).T)
+    _, firsts, codes = np.unique(table.view(f"V{table.shape[1] * table.itemsize}").ravel(), True, True)
+    return firsts, codes
+
+
+class _Case(Mapping[str, object]):
+    """The facts of one row, read only if its diagnosis is asked for more than its outcomes."""
+
+    def __init__(self, answers: Mapping[Attribute, Answers], case: int) -> None:
+        self._answers, self._case = answers, case
+
+    def __getitem__(self, name: str) -> object:
+        return self._cells[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    @cached_property
+    def _cells(self) -> dict[str, object]:
+        return {
+            attribute.name: given.column[self._case]
+            for attribute, given in self._answers.items()
+            if not np.isnan(given.blocks[0, given.column.codes[self._case]])
+        }
