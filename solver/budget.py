@@ -24,9 +24,13 @@ class Budget:
     def elapsed(self) -> float:
         return time.perf_counter() - self.started
 
+    @property
+    def spent(self) -> bool:
+        return time.perf_counter() >= self.deadline
+
     def check(self) -> None:
         """Raise `OutOfTime` if the limit has passed."""
-        if time.perf_counter() >= self.deadline:
+        if self.spent:
             raise OutOfTime
 
     def __enter__(self) -> "Budget":

@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from numba.core.cgutils import true_bit
 from numba.core.event import Listener
 from numba.extending import lower_builtin, type_callable
 from numba.types import Integer, int64
@@ -20,7 +21,7 @@ def _teach(function: Any, instruction: Any) -> None:
 
 
 _teach(popcount, lambda builder, word: builder.ctpop(word))
-_teach(lowest_bit, lambda builder, word: builder.cttz(word, builder.icmp_unsigned("!=", word, word)))
+_teach(lowest_bit, lambda builder, word: builder.cttz(word, true_bit))
 
 
 class _Announcer(Listener):  # type: ignore[misc]

@@ -71,3 +71,17 @@ def shortest(clauses: Words, most: int) -> NDArray[np.intp]:
     fresh = np.ones(len(order), np.bool_)
     fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
     return order[fresh][:most]
+
+
+def absorbed(clauses: Words, absorbers: int) -> Words:
+    """Drop the supersets of the first few clauses that stay. With the shortest first and no limit, the rest are minimal.
+
+    >>> to_lists(absorbed(from_lists([[0], [0, 1], [1, 2]], 3), 3), 3)
+    [[0], [1, 2]]
+    """
+    kept = []
+    while len(clauses) and len(kept) < absorbers:
+        kept.append(clauses[:1].copy())
+        rest = clauses[1:]
+        clauses = rest[(clauses[0] & ~rest).any(axis=1)]
+    return np.concatenate([*kept, clauses])

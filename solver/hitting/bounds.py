@@ -1,12 +1,12 @@
 """What the engines share while they work on one problem: the best solution, and the cost that nothing can beat."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 
 from ..budget import Budget
 from .source import ClauseSource
 
-Engine = Iterator[float]
+Engine = Generator[float, None, None]
 """An engine tightens the bounds, and pauses now and then to yield the work that it has done.
 
 Work is in nominal seconds, counted from steps and never read off a clock, so that the order in which engines take

@@ -17,11 +17,22 @@ class ClauseSource(ABC):
 
     @abstractmethod
     def missed(self, chosen: Sequence[int], most: int) -> Words:
-        """Up to `most` clauses that `chosen` does not hit, short ones first. There are none only if it hits them all."""
+        """Up to `most` clauses that `chosen` does not hit, short ones first. None means that it hits them all."""
 
     def is_hit_by(self, chosen: Sequence[int]) -> bool:
         """Whether `chosen` is a hitting set."""
         return not len(self.missed(chosen, 1))
+
+    def core(self) -> list[int]:
+        """The elements that are in every hitting set."""
+
+        def among(suspects: range) -> list[int]:
+            if self.is_hit_by([*range(suspects.start), *range(suspects.stop, self.size)]):
+                return []
+            half = len(suspects) // 2
+            return among(suspects[:half]) + among(suspects[half:]) if half else list(suspects)
+
+        return among(range(self.size))
 
     def pool(self, most: int, tiers: Words) -> tuple[Words, bool]:
         """Up to `most` clauses to search on, and whether they imply all the others.
@@ -30,12 +41,12 @@ class ClauseSource(ABC):
         """
         return self.missed((), min(most, 4096)), False
 
-    def every_clause(self, effort: float) -> Words | None:
-        """Clauses that imply all the others, if about `effort` word operations can list them."""
+    def every_clause(self, checks: float) -> Words | None:
+        """Clauses that imply all the others, if listing them takes less time than so many calls of `missed`."""
         return None
 
     def narrowed(self, fixed: Sequence[int], elements: Sequence[int]) -> "ClauseSource":
-        """What is left when `fixed` is chosen and only `elements` may be added. They are renumbered from 0, in order."""
+        """What is left when `fixed` is chosen and only `elements` may be added. They are renumbered in order."""
         return _Narrowed(self, fixed, elements)
 
 
@@ -71,7 +82,7 @@ class PackedClauses(ClauseSource):
     def pool(self, most: int, tiers: Words) -> tuple[Words, bool]:
         return self.words, True
 
-    def every_clause(self, effort: float) -> Words:
+    def every_clause(self, checks: float) -> Words:
         return self.words
 
     def narrowed(self, fixed: Sequence[int], elements: Sequence[int]) -> ClauseSource:
@@ -88,3 +99,11 @@ class ListedClauses(PackedClauses):
 
     def _packed(self) -> Words:
         return bitsets.from_lists(self.lists, self.size)
+
+    def is_hit_by(self, chosen: Sequence[int]) -> bool:
+        return not any(map(set(chosen).isdisjoint, self.lists))
+
+    def narrowed(self, fixed: Sequence[int], elements: Sequence[int]) -> "ListedClauses":
+        numbers = {element: number for number, element in enumerate(elements)}
+        missed = filter(set(fixed).isdisjoint, self.lists)
+        return ListedClauses([[numbers[e] for e in clause if e in numbers] for clause in missed], len(elements))

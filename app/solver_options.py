@@ -1,0 +1,72 @@
+"""The options that every exact solve shares, and how its progress and its proof are shown."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from ..solver.errors import RoughcutError
+from .progress import working
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+time_limit_option = click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best answer so far and what is proved."
+)
+
+
+def stacked(*options: Decorator) -> Decorator:
+    """Several options as one decorator."""
+    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def _costs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [entry.rpartition("=") for entry in given]
+    for (name, _, _), entry in zip(pairs, given, strict=True):
+        if not name:
+            raise RoughcutError(f"--cost takes NAME=COST, such as --cost odor=5, not {entry!r}")
+    return {name.strip(): cost for name, _, cost in pairs}
+
+
+constraint_options = stacked(
+    click.option("--require", multiple=True, metavar="NAME", help="It must be in the answer. May be repeated."),
+    click.option("--forbid", multiple=True, metavar="NAME", help="It must not be in the answer. May be repeated."),
+)
+cost_option = click.option(
+    "--cost", "costs", multiple=True, metavar="NAME=COST", callback=_costs, help="A cost other than 1. May be repeated."
+)
+engine_options = stacked(
+    time_limit_option,
+    click.option(
+        "--engine", type=click.Choice(["auto", "sat", "search"]), default="auto", help="Who does the proving."
+    ),
+    click.option("--threads", type=int, help="For the search.  [default: all cores]"),
+)
+cluster_options = stacked(
+    click.option("--scheduler", metavar="ADDRESS", help="Search on the Dask cluster with this scheduler."),
+    click.option("--checkpoint", metavar="FILE", help="Save the search's progress here, and resume from it."),
+)
+solver_options = stacked(cost_option, constraint_options, engine_options)
+"""Passes `costs`, `require`, `forbid`, `time_limit`, `engine` and `threads`, named as the solver names them."""
+
+
+@contextmanager
+def closing_bounds(what: str = "the minimum") -> Iterator[Callable[[float, float], None]]:
+    """Give a `progress` function that shows the two bounds on a terminal."""
+    with working("solving") as update:
+        yield lambda lower, upper: update(f"{lower:g} ≤ {what} ≤ {upper:g}   (Ctrl-C stops with the best so far)")
+
+
+def proof_text(result: Any) -> str:
+    """What is proved about a feasible result of the solver, in a few words."""
+    if result.status == "optimal":
+        return "proved minimum"
+    return f"not proved minimum: {'interrupted' if result.interrupted else 'out of time'}; nothing is below {result.lower_bound}"
+
+
+def exit_if_interrupted(result: Any) -> None:
+    """After printing the best answer so far, end as Ctrl-C does."""
+    if result.interrupted:
+        raise KeyboardInterrupt

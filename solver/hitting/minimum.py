@@ -1,0 +1,244 @@
+"""Minimum hitting sets: the cheapest set of elements that meets every clause."""
+
+import math
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from itertools import chain
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ..budget import Budget, OutOfTime
+from ..errors import RoughcutError, unknown_name
+from ..exact import Number, as_fraction, plain
+from .bounds import Bounds
+from .engines import Method, close_gap
+from .greedy import greedy_picks, pruned, sampled_picks
+from .presolve import Presolved
+from .source import ClauseSource, ListedClauses
+
+E = TypeVar("E", bound=Hashable)
+
+Progress = Callable[[float, float], None]
+"""Called with the lower and the upper bound whenever either moves."""
+
+_LARGEST_TOTAL = 1 << 60  # the search adds costs in 64 bits
+
+
+class Status(StrEnum):
+    """How much is known about an answer."""
+
+    OPTIMAL = "optimal"
+    """It is proved that nothing costs less."""
+    FEASIBLE = "feasible"
+    """It is a solution, and perhaps not the cheapest."""
+    INFEASIBLE = "infeasible"
+    """It is proved that there is no solution."""
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True)
+class HittingSet(Generic[E]):
+    """A minimal hitting set, and what is proved about it. If there is none, `solution` is empty and `cost` is `None`."""
+
+    solution: tuple[E, ...]
+    cost: int | float | None
+    status: Status
+    lower_bound: int | float | None
+    seconds: float
+    interrupted: bool = False
+    """Ctrl-C ended the search. A caller with more to do should raise `KeyboardInterrupt` again."""
+
+    @property
+    def size(self) -> int:
+        return len(self.solution)
+
+
+def whole_costs(costs: Iterable[Number]) -> tuple[list[int], Fraction]:
+    """Costs as whole multiples of one unit.
+
+    >>> whole_costs([0.5, 2, "1.25"])
+    ([2, 8, 5], Fraction(1, 4))
+    """
+    exact = [cost if type(cost) is int else as_fraction(cost, "a cost") for cost in costs]
+    if (least := min(exact, default=0)) < 0:
+        raise RoughcutError(f"a cost cannot be negative, and {float(least):g} is")
+    scale = math.lcm(*{cost.denominator for cost in exact})
+    scaled = [int(cost * scale) for cost in exact]
+    common = math.gcd(*scaled) or 1
+    return [cost // common for cost in scaled], Fraction(common, scale)
+
+
+class Elements(Generic[E]):
+    """Named elements with their costs and constraints, by position."""
+
+    def __init__(
+        self,
+        names: Sequence[E],
+        costs: Mapping[E, Number] | None = None,
+        require: Iterable[E] = (),
+        forbid: Iterable[E] = (),
+        what: str = "element",
+    ) -> None:
+        positions = {name: position for position, name in enumerate(names)}
+
+        def find(given: Iterable[E]) -> list[int]:
+            listed: list[E] = [given] if isinstance(given, str) else list(given)  # type: ignore[list-item]
+            for name in listed:
+                if name not in positions:
+                    raise RoughcutError(unknown_name(what, str(name), map(str, names)))
+            return [positions[name] for name in listed]
+
+        self.names = names
+        self.required, self.forbidden = set(find(require)), set(find(forbid))
+        if both := self.required & self.forbidden:
+            raise RoughcutError(f"the {what} {names[min(both)]!r} is both required and forbidden")
+        self.costs, self.unit = [1] * len(names), Fraction(1)
+        if costs:
+            find(costs)
+            self.costs, self.unit = whole_costs(costs.get(name, 1) for name in names)
+        self.allowed = [position for position in range(len(names)) if position not in self.forbidden]
+        self.optional = [position for position in self.allowed if position not in self.required]
+
+    def named(self, positions: Iterable[int]) -> tuple[E, ...]:
+        return tuple(self.names[position] for position in sorted(positions))
+
+    def price(self, whole: int) -> int | float:
+        """A whole cost in the user's units."""
+        return plain(whole * self.unit)
+
+
+def solve(
+    source: ClauseSource,
+    elements: Elements[E],
+    budget: Budget,
+    method: Method,
+    progress: Progress | None = None,
+    forced: Collection[int] = (),
+) -> HittingSet[E]:
+    """The one solver. `forced` elements are known to be in every solution."""
+    if elements.forbidden and not source.is_hit_by(elements.allowed):
+        return HittingSet((), None, Status.INFEASIBLE, None, budget.elapsed)
+    costs = elements.costs
+    free = [element for element in elements.optional if not costs[element] and element not in forced]
+    needed = {*elements.required, *forced}
+    fixed = needed.union(free)
+    rest = sorted((element for element in elements.optional if element not in fixed), key=costs.__getitem__)
+    if isinstance(source, ListedClauses):
+        presolved = Presolved(source.narrowed(sorted(fixed), rest).lists, [costs[element] for element in rest], budget)
+        parts = sorted(
+            map(_listed_part(presolved.costs, budget), presolved.components()), key=lambda part: len(part[0])
+        )
+    else:
+        presolved = Presolved([], [], budget)
+        parts = [(range(len(rest)), _lazy_part(source.narrowed(sorted(fixed), rest), [costs[e] for e in rest], budget))]
+    paid = presolved.paid + sum(costs[element] for element in needed)
+    interrupted = _close_all([bounds for _, bounds in parts], paid, budget, method, progress, elements.price)
+    chosen = presolved.lifted(members[element] for members, bounds in parts for element in bounds.best)
+    optional = [*free, *(rest[element] for element in sorted(chosen))]
+    lower = paid + sum(bounds.lower for _, bounds in parts)
+    if free or (presolved.paid and not all(bounds.closed for _, bounds in parts)):
+        optional = [optional[kept] for kept in pruned(source.narrowed(sorted(needed), optional), range(len(optional)))]
+    solution = needed.union(optional)
+    cost = sum(costs[element] for element in solution)
+    status = Status.OPTIMAL if lower == cost else Status.FEASIBLE
+    return HittingSet(
+        elements.named(solution), elements.price(cost), status, elements.price(lower), budget.elapsed, interrupted
+    )
+
+
+def _listed_part(costs: Sequence[int], budget: Budget) -> Callable[[list[set[int]]], tuple[Sequence[int], Bounds]]:
+    def part(clauses: list[set[int]]) -> tuple[Sequence[int], Bounds]:
+        members = sorted(set().union(*clauses))
+        numbers, prices = {element: number for number, element in enumerate(members)}, [costs[e] for e in members]
+        source = ListedClauses([[numbers[element] for element in clause] for clause in clauses], len(members))
+        return members, Bounds(source, prices, budget, pruned(source, greedy_picks(source.lists, prices)), prices[0])
+
+    return part
+
+
+def _lazy_part(source: ClauseSource, costs: Sequence[int], budget: Budget) -> Bounds:
+    picks, samples = sampled_picks(source, costs)
+    if not picks:
+        return Bounds(source, costs, budget, [])
+    return Bounds(source, costs, budget, pruned(source, picks, np.concatenate(samples)), costs[0])
+
+
+def _close_all(
+    parts: list[Bounds],
+    paid: int,
+    budget: Budget,
+    method: Method,
+    progress: Progress | None,
+    price: Callable[[int], float],
+) -> bool:
+    """Solve independent parts one after another, until they are done or stopped. Says whether Ctrl-C stopped them."""
+    lower, upper = paid + sum(part.lower for part in parts), paid + sum(part.upper for part in parts)
+    try:
+        with budget:
+            for part in parts:
+                lower, upper = lower - part.lower, upper - part.upper
+                if progress:
+                    part.changed = lambda: progress(price(lower + part.lower), price(upper + part.upper))  # noqa: B023
+                    part.changed()
+                close_gap(part, method)
+                lower, upper = lower + part.lower, upper + part.upper
+    except OutOfTime:
+        return False
+    except KeyboardInterrupt:
+        return True
+    return False
+
+
+def numbered(sets: Iterable[Iterable[E]], others: Iterable[E] = ()) -> tuple[ListedClauses, list[E]]:
+    """Sets of anything as a source, and its elements: sorted if they can be, so that no hash order shows."""
+    clauses = [dict.fromkeys(members) for members in sets]
+    names = list(dict.fromkeys(chain(*clauses, others)))
+    try:
+        names = sorted(names)  # type: ignore[type-var]
+    except TypeError:
+        names.sort(key=repr)
+    numbers = {name: number for number, name in enumerate(names)}
+    return ListedClauses([sorted(map(numbers.__getitem__, clause)) for clause in clauses], len(names)), names
+
+
+def minimum_hitting_set(
+    sets: Iterable[Iterable[E]],
+    *,
+    costs: Mapping[E, Number] | None = None,
+    require: Collection[E] = (),
+    forbid: Collection[E] = (),
+    time_limit: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> HittingSet[E]:
+    """The cheapest set that meets each of `sets`. An element costs 1 unless `costs` says otherwise.
+
+    At the time limit, or on Ctrl-C, the result is the best so far, with a true lower bound.
+
+    >>> result = minimum_hitting_set(["ab", "bc", "cd"], costs={"c": 5})
+    >>> result.solution, result.cost, result.status
+    (('b', 'd'), 2, 'optimal')
+    """
+    budget, method = Budget(time_limit), Method(engine, threads)
+    source, names = numbered(sets, chain(costs or (), require, forbid))
+    if not all(source.lists):
+        return HittingSet((), None, Status.INFEASIBLE, None, budget.elapsed)
+    return solve(source, Elements(names, costs, require, forbid), budget, method, progress)
+
+
+def greedy_hitting_set(sets: Iterable[Iterable[E]], costs: Mapping[E, Number] | None = None) -> tuple[E, ...]:
+    """The greedy rule's picks, in the order made. A heuristic: the result may be neither minimum nor minimal.
+
+    >>> greedy_hitting_set(["ab", "bc", "cd"])
+    ('b', 'c')
+    """
+    source, names = numbered(sets, costs or ())
+    if not all(source.lists):
+        raise RoughcutError("one of the sets is empty, so nothing can hit it")
+    return tuple(names[pick] for pick in greedy_picks(source.lists, Elements(names, costs).costs))

@@ -1,0 +1,113 @@
+"""The compiled pass over pairs of rows that keeps the shortest clauses, without ever holding the whole matrix."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiled import inline, kernel, lowest_bit, popcount
+from ..hitting.bitsets import Words
+
+Integers = NDArray[np.int64]
+
+ROW, KEPT, LIMIT, DROPPED = range(4)  # the entries of `state`
+SCORE, FIRST, SECOND, CLAUSE = range(4)  # the columns of `kept`; the clause's words start at CLAUSE
+BLOCK = 512  # pairs handled at once, in vector instructions
+_QUICK_ABSORBERS = 12  # these are tried on whole blocks, and the others only on what is left
+_NEVER = 1 << 40
+
+
+@inline
+def _halve(kept: Integers, tally: Integers, state: Integers) -> None:
+    """Keep the better half of a full buffer, and from now on admit only clauses better than its worst."""
+    limit, room = 0, len(kept) // 2
+    while tally[limit] < room:
+        room -= tally[limit]
+        limit += 1
+    tally[limit], count = room, 0
+    for index in range(len(kept)):
+        score = kept[index, SCORE]
+        if score < limit or (score == limit and room):
+            room -= score == limit
+            for column in range(kept.shape[1]):
+                kept[count, column] = kept[index, column]
+            count += 1
+    state[KEPT], state[LIMIT], state[DROPPED] = count, limit, 1
+
+
+@inline
+def _is_absorbed(block: Words, pair: int, absorbers: Words) -> bool:
+    for absorber in range(_QUICK_ABSORBERS, len(absorbers)):
+        outside = 0
+        for word in range(absorbers.shape[1]):
+            outside |= absorbers[absorber, word] & ~block[word, pair]
+        if not outside:
+            return True
+    return False
+
+
+@inline
+def _compare(planes: Words, row: int, start: int, count: int, tiers: Words, absorbers: Words, block: Words) -> None:
+    """Fill `block` with the clauses of one row against `count` others, and its last row with their scores."""
+    words = len(planes)
+    scores, outside = block[words + 1], block[words]
+    for pair in range(count):
+        scores[pair] = 0
+    for word in range(words):
+        clauses = block[word]
+        for pair in range(count):
+            clauses[pair] = 0
+        for plane in range(planes.shape[1]):
+            own, others = planes[word, plane, row], planes[word, plane, start:]
+            for pair in range(count):
+                clauses[pair] |= own ^ others[pair]
+        for tier in range(len(tiers)):
+            members = tiers[tier, word]
+            for pair in range(count):
+                scores[pair] += popcount(clauses[pair] & members)
+    for absorber in range(min(len(absorbers), _QUICK_ABSORBERS)):
+        for word in range(words):
+            clauses, members, carry = block[word], absorbers[absorber, word], -1 if word else 0
+            for pair in range(count):
+                outside[pair] = outside[pair] & carry | members & ~clauses[pair]
+        for pair in range(count):
+            scores[pair] = scores[pair] if outside[pair] else _NEVER
+
+
+@kernel
+def keep_shortest(
+    planes: Words,
+    partners: Integers,
+    tiers: Words,
+    absorbers: Words,
+    kept: Integers,
+    tally: Integers,
+    block: Words,
+    state: Integers,
+    stop: int,
+) -> None:
+    """Compare the rows from `ROW` to `stop`, each with the range of rows that `partners` gives it.
+
+    `planes[w, b, r]` has bit b of row r's codes for the attributes of word w. A clause scores its elements in each of
+    `tiers`; a superset of one of `absorbers` is passed over. `tally` counts the kept clauses by score.
+    """
+    words, scores = len(planes), block[len(planes) + 1]
+    for row in range(state[ROW], stop):
+        for start in range(partners[row, 0], partners[row, 1], BLOCK):
+            count = min(BLOCK, partners[row, 1] - start)
+            _compare(planes, row, start, count, tiers, absorbers, block)
+            for base in range(0, count, 64):
+                good, limit, run = 0, state[LIMIT], scores[base:]
+                for pair in range(min(64, count - base)):
+                    good |= np.int64(run[pair] < limit) << pair
+                while good:
+                    pair = base + lowest_bit(good)
+                    good &= good - 1
+                    if scores[pair] < state[LIMIT] and not _is_absorbed(block, pair, absorbers):
+                        entry = kept[state[KEPT]]
+                        entry[SCORE], entry[FIRST], entry[SECOND] = scores[pair], row, start + pair
+                        for word in range(words):
+                            entry[CLAUSE + word] = block[word, pair]
+                        tally[scores[pair]] += 1
+                        state[KEPT] += 1
+                        if state[KEPT] == len(kept):
+                            _halve(kept, tally, state)
+    state[ROW] = stop
