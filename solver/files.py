@@ -1,28 +1,93 @@
 """Reading text, and writing files so that a failure leaves the old one whole."""
 
+import io
 import os
+import re
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import Place, RoughcutError
 
 FileName = str | os.PathLike[str]
 
+STANDARD_INPUT = "-"
+MOST_BYTES = 20 * 10**9
+MOST_BYTES_HELD = 10**9
+"""The limit on what has to be in memory all at once: a pipe, or a text that is read whole."""
 
-def read_text(path: FileName) -> str:
-    """The text of a file, in whichever of the usual encodings it was saved."""
-    from charset_normalizer import from_bytes
+_BLOCK = 1 << 20
+_ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252")
+_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*")
 
+
+@contextmanager
+def open_bytes(path: FileName, most: int = MOST_BYTES) -> Iterator[BinaryIO]:
+    """Open a file, or standard input for `-`, so that it can be read more than once."""
     try:
-        data = Path(path).read_bytes()
+        if "\0" in str(path):
+            raise FileNotFoundError(0, "no file can have this name")
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as file:
+            if path == STANDARD_INPUT or not Path(path).is_file():
+                yield _held(file, path)
+            else:
+                _check_size(Path(path).stat().st_size, most, path)
+                yield file
     except OSError as error:
-        raise RoughcutError(f"cannot read the file: {error.strerror}", Place(str(path))) from None
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1.0).best()
-    if text is None:
-        raise RoughcutError("this is not a text file; save it as UTF-8", Place(str(path)))
-    return str(text)
+        raise RoughcutError(f"cannot read the file: {error.strerror or error}", Place(str(path))) from None
+
+
+@contextmanager
+def as_text(file: BinaryIO, path: FileName, encoding: str | None = None) -> Iterator[io.TextIOWrapper]:
+    """The text of an open file, in whichever of the usual encodings it was saved. Every line end reads as `\\n`."""
+    encoding = encoding or _encoding_of(file)
+    file.seek(0)
+    try:
+        text = io.TextIOWrapper(file, encoding)
+    except LookupError:
+        raise RoughcutError(f"unknown encoding {encoding!r}; try utf-8, utf-16, gbk or cp1252") from None
+    try:
+        yield text
+    except UnicodeError:
+        message = f"this is not a text file, or not all in {encoding}; save it as UTF-8"
+        raise RoughcutError(message, Place(str(path))) from None
+    finally:
+        text.detach()
+
+
+def read_text(path: FileName, encoding: str | None = None) -> str:
+    """The whole text of a file."""
+    with open_bytes(path, MOST_BYTES_HELD) as file, as_text(file, path, encoding) as text:
+        return text.read()
+
+
+def _encoding_of(file: BinaryIO) -> str:
+    file.seek(0)
+    blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
+    block = next((block for block in blocks if not block.isascii()), b"")
+    if block.decode(errors="ignore").encode() == block:  # loading chardet would take half of the start-up
+        return "utf-8-sig"
+    import chardet
+
+    sample = b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(block)))  # among much ASCII, a few Chinese words are missed
+    return chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+
+def _held(stream: BinaryIO, path: FileName) -> BinaryIO:
+    held = io.BytesIO()
+    while block := stream.read(_BLOCK):
+        held.write(block)
+        _check_size(held.tell(), MOST_BYTES_HELD, path)
+    held.seek(0)
+    return held
+
+
+def _check_size(size: int, most: int, path: FileName) -> None:
+    if size > most:
+        raise RoughcutError(f"this is larger than the limit of {most // 10**9} GB", Place(str(path)))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import datetime, time
+from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import TypeVar
@@ -12,23 +12,32 @@ from typing import TypeVar
 import numpy as np
 
 from ..errors import RoughcutError
-from .table import Value
+from .dates import read_date
+from .table import Value, from_float
 
 V = TypeVar("V", bound=Value)
 
-MISSING = ("", "?")
-
-_PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?")
+_PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?")
 _PADDED = re.compile(r"0\d+")
 _WRITTEN = {
     ".": re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:,\d\d)*(?:[, '’]\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?"),
     ",": re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?|,\d+)(?:[eE][+-]?\d{1,3})?"),
 }
-_SIGNS = dict(zip("−－＋．，\xa0\u202f\u2009", "--+.,   ", strict=True))
 _TO_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
-_TO_ASCII = str.maketrans(_SIGNS)
+_TO_ASCII = {ord("−"): ord("-")} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _GENOTYPE = re.compile(r"(?:([^\W\d_])[/|]?\1+[ /;-]?)+")
 _LONGEST_NUMBER = 300
+_INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f "
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """A cell that is text exactly as written, even if it looks like a number, a missing value or another cell."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def clean(cell: object) -> Value:
@@ -40,13 +49,15 @@ def clean(cell: object) -> Value:
     if not isinstance(cell, str):
         return _from_object(cell)
     text = trim(cell)
-    if text in MISSING:
+    if is_missing(text):
         return None
-    number = read_number(text, ".")
-    if "," in text or "，" in text or number is None:
-        other = read_number(text, ",")
-        number = other if number is None else number if other is None else None
-    return text if number is None or is_padded(text) else number
+    point = read_number(text, ".")
+    if point is None or "," in text:
+        comma = read_number(text, ",")
+        if (point is None) != (comma is None):
+            return comma if point is None else point
+        return read_date(text) or text
+    return text if is_padded(text) else point
 
 
 def as_number(cell: object, what: str) -> int | float:
@@ -74,19 +85,32 @@ def match(cell: object, allowed: Iterable[V]) -> V | None:
     """
     choices = list(allowed)
     if isinstance(cell, str) and cell in choices:
-        return choices[choices.index(cell)]  # type: ignore[arg-type]
+        return choices[choices.index(cell)]
     value = clean(cell)
     found = [choice for choice in choices if clean(choice) == value]
     if not found and isinstance(value, str) and not is_genotype(value):
-        found = [choice for choice in choices if str(clean(choice)).casefold() == value.casefold()]
+        found = [choice for choice in choices if fold(str(clean(choice))) == fold(value)]
     return found[0] if len(found) == 1 else None
 
 
 def trim(text: str) -> str:
     """Text without the differences that nobody can see: stray spaces, and two ways to store one accent."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).strip("\ufeff\u200b\u200e\u200f")
-    return " ".join(text.split())
+    return " ".join(unicodedata.normalize("NFC", text).split()).strip(_INVISIBLE)
+
+
+def narrow(text: str) -> str:
+    """Text with the full-width letters and signs of East Asian keyboards as ordinary ones."""
+    return text if text.isascii() else text.translate(_TO_ASCII)
+
+
+def fold(text: str) -> str:
+    """What is left of a word when letter case and width are set aside."""
+    return narrow(text).casefold()
+
+
+def is_missing(text: str) -> bool:
+    """Whether trimmed text means a missing value wherever it stands."""
+    return text in ("", "?", "？")
 
 
 def read_number(text: str, mark: str) -> int | float | None:
@@ -98,7 +122,7 @@ def read_number(text: str, mark: str) -> int | float | None:
     if len(text) > _LONGEST_NUMBER:
         return None
     if mark != "." or not _PLAIN.fullmatch(text):
-        text = text.translate(_TO_ASCII)
+        text = narrow(text)
         if not _WRITTEN[mark].fullmatch(text):
             return None
         text = text.translate(_TO_PLAIN[mark])
@@ -121,15 +145,16 @@ def is_genotype(text: str) -> bool:
 def _from_object(cell: object) -> Value:
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):  # pandas' two, known without importing it
         return None
+    if isinstance(cell, Verbatim):
+        return cell.text
     if isinstance(cell, bool | np.bool_):
         return "true" if cell else "false"
     if isinstance(cell, Integral):
         return int(cell)
     if isinstance(cell, Real) and not isinstance(cell, np.float32 | np.float16):
-        number = float(cell)
-        return None if math.isnan(number) else int(number) if number.is_integer() else number
+        return str(float(cell)) if math.isinf(cell) else from_float(float(cell))
     if isinstance(cell, np.floating | Decimal):
         return None if math.isnan(cell) else clean(str(cell))  # by its digits: float32 0.1 is 0.1
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
+    if isinstance(cell, np.datetime64) and np.isnat(cell):
+        return None
     return clean(cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell))

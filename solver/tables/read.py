@@ -1,35 +1,46 @@
-"""Reading a decision table, or a sheet of cases, from a file or a frame."""
+"""Reading a decision table, or a sheet of cases, from a file or from memory."""
 
-import csv
-import io
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Unpack
 
-from ..errors import Place, RoughcutError, unknown_name
-from ..files import read_text
-from .cells import clean
+from ..errors import RoughcutError
+from .formats.delimited import read_rows
+from .formats.detect import read_file
+from .options import Layout, check_layout
+from .roles import Names, as_sheet, assign_roles, named
+from .rows import collect
 from .sheet import Sheet
-from .table import Column, Table
-
-Names = str | Iterable[str]
-
-
-def read_table(source: Any, *, decision: Names | None = None, ignore: Names = (), keep: Names = ()) -> Table:
-    """Read a decision table."""
-    return _table(read_cases(source), decision, ignore, keep)
+from .table import Table
+from .tidy import tidy
+from .trimming import drop_blank_rows, drop_furniture, name_columns
 
 
-def read_cases(source: Any) -> Sheet:
-    """Read columns that need no decision."""
-    if isinstance(source, str | os.PathLike):
-        text = read_text(source)
-        delimiter = max(",;\t", key=text.count)
-        rows = [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if len(row) > 1]
-        return _sheet(rows[0], rows[1:], str(source))
-    records = source if isinstance(source, list) else source.to_dict("records")
-    names = list(dict.fromkeys(name for record in records for name in record))
-    return _sheet(names, [[record.get(name) for name in names] for record in records], None)
+def read_table(
+    source: Any, *, decision: Names | None = None, ignore: Names = (), keep: Names = (), **layout: Unpack[Layout]
+) -> Table:
+    """Read a decision table from a file, `-` for standard input, a frame, an array, or rows.
+
+    The decision is the one that the format declares, else the last column. A column that only names the rows
+    becomes the label, unless `keep` names it. The table's `notes` say what else was decided on the user's behalf.
+
+    >>> table = read_table({"id": ["p1", "p2"], "fever": ["36,6", "39"], "flu": ["no", "Yes "]})
+    >>> table, table.attributes[0].cells(), table.row_name(1)
+    (<Table: 2 rows, 1 attributes, decision 'flu'>, [36.6, 39], 'p2')
+    """
+    check_layout(layout)
+    if isinstance(source, Table):
+        unchanged = not (decision or ignore or keep)
+        return source if unchanged else assign_roles(as_sheet(source), decision, ignore, keep)
+    return _table(_as_written(source, layout), decision, ignore, keep, layout)
+
+
+def read_cases(source: Any, **layout: Unpack[Layout]) -> Sheet:
+    """Read what `read_table` does, but as plain columns: none is a decision or a label, and every row is kept."""
+    check_layout(layout)
+    if isinstance(source, Table | Sheet):
+        return as_sheet(source) if isinstance(source, Table) else source
+    return tidy(_as_written(source, layout), layout)
 
 
 def table_from_rows(
@@ -42,31 +53,37 @@ def table_from_rows(
     source: str | None = None,
     lines: Sequence[int] | None = None,
 ) -> Table:
-    """Build a table from rows of cells."""
-    for number, row in enumerate(rows):
-        if len(row) != len(names):
-            place = Place(source or "table", lines[number] if lines else None)
-            raise RoughcutError(f"this row has {len(row)} cells, but the table has {len(names)} columns", place)
-    return _table(_sheet(names, rows, source), decision, ignore, keep)
+    """Build a table from rows of cells as they were written. `lines` gives each row's line in `source`."""
+    numbered = zip(lines or range(1, len(rows) + 1), rows, strict=True)
+    sheet = name_columns(collect([name.strip() for name in names], numbered, source))
+    return _table(sheet, decision, ignore, keep, {})
 
 
-def _sheet(names: Sequence[str], rows: Sequence[Sequence[object]], source: str | None) -> Sheet:
-    columns = []
-    for position, name in enumerate(names):
-        raw = Column.of(str(name).strip(), [row[position] for row in rows])  # type: ignore[misc]
-        merged = Column.of(raw.name, map(clean, raw.values))
-        columns.append(Column(raw.name, merged.codes[raw.codes], merged.values))
-    return Sheet(tuple(columns), source)
+def table_from_text(
+    names: Sequence[str],
+    text: str,
+    *,
+    source: str,
+    line: int,
+    decision: Names | None = None,
+    ignore: Names = (),
+    keep: Names = (),
+) -> Table:
+    """As `table_from_rows`, and far quicker, for lines such as `| a | b |` without quotes. The first is line `line`."""
+    sheet = read_rows(["", *(name.strip() for name in names), ""], text, "|", source, line)
+    return _table(name_columns(drop_blank_rows(sheet)), decision, ignore, keep, {})
 
 
-def _table(sheet: Sheet, decision: Names | None, ignore: Names, keep: Names) -> Table:
-    columns = {column.name: column for column in sheet.columns}
-    chosen, ignored, kept = (
-        [n] if isinstance(n, str) else list(n) for n in (decision or sheet.names[-1], ignore, keep)
-    )
-    for name in (*chosen, *ignored, *kept):
-        if name not in columns:
-            raise RoughcutError(unknown_name("column", name, columns))
-    decisions = tuple(columns.pop(name) for name in chosen)
-    label = next((columns.pop(name) for name in ("id", "patient") if name in columns and name not in kept), None)
-    return Table(tuple(c for c in columns.values() if c.name not in ignored), decisions, label, sheet.source)
+def _as_written(source: Any, layout: Layout) -> Sheet:
+    if isinstance(source, str | os.PathLike):
+        return name_columns(drop_furniture(read_file(source, layout)))
+    from .formats.frames import read_frame
+
+    return name_columns(read_frame(source))
+
+
+def _table(sheet: Sheet, decision: Names | None, ignore: Names, keep: Names, layout: Layout) -> Table:
+    if not len(sheet):
+        raise RoughcutError("the table is empty" + ": it has a header but no rows" * bool(sheet.columns), sheet.place())
+    ignored = named(sheet, ignore)
+    return assign_roles(tidy(sheet, layout, skip=ignored), decision, ignored, keep)

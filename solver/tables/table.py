@@ -1,9 +1,9 @@
 """A decision table, with each column coded as small integers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,45 @@ Value = str | int | float | None
 Codes = NDArray[np.unsignedinteger[Any]]
 
 
+def code_type(count: int) -> np.dtype[Any]:
+    """The smallest unsigned type that can tell `count` values apart."""
+    return np.min_scalar_type(max(count - 1, 0))
+
+
+class Numbers(Sequence[Value]):
+    """Values kept in an array, since a column of measurements may have millions. They ascend; NaN, last, is missing."""
+
+    __slots__ = ("array",)
+
+    def __init__(self, array: NDArray[np.float64]) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __iter__(self) -> Iterator[Value]:
+        return map(from_float, self.array.tolist())
+
+    def __repr__(self) -> str:
+        return f"Numbers({self.array})"
+
+    @overload
+    def __getitem__(self, index: int) -> Value: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Numbers": ...
+    def __getitem__(self, index: int | slice) -> "Value | Numbers":
+        return Numbers(self.array[index]) if isinstance(index, slice) else from_float(float(self.array[index]))
+
+
+def from_float(number: float) -> Value:
+    """A float as a value.
+
+    >>> from_float(2.0), from_float(2.5), from_float(float("nan"))
+    (2, 2.5, None)
+    """
+    return int(number) if number.is_integer() else number if number == number else None
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Row i holds `values[codes[i]]`. The values are distinct, so equal codes mean equal cells.
@@ -26,28 +65,39 @@ class Column:
     name: str
     codes: Codes
     values: Sequence[Value]
+    nominal: bool = False
+    """Whether the source declares that any numbers here are only names of categories."""
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Value]) -> "Column":
         """Code cells that are clean already."""
-        index: dict[Value, int] = {}
-        codes = [index.setdefault(cell, len(index)) for cell in cells]
-        return cls(name, np.array(codes, np.min_scalar_type(max(len(index) - 1, 0))), tuple(index))
+        cells = cells if isinstance(cells, list | tuple) else list(cells)
+        values = tuple(dict.fromkeys(cells))
+        code_of = dict(zip(values, range(len(values)), strict=True))
+        return cls(name, np.fromiter(map(code_of.__getitem__, cells), code_type(len(values)), len(cells)), values)
 
     def __getitem__(self, row: int) -> Value:
         return self.values[int(self.codes[row])]
 
+    def cells(self) -> list[Value]:
+        """Every row's value."""
+        return list(map(list(self.values).__getitem__, self.codes.tolist()))
+
     @cached_property
     def missing_code(self) -> int | None:
         """The code that stands for a missing value, if there is one."""
+        if isinstance(self.values, Numbers):
+            return len(self.values) - 1 if self.values and self.values[-1] is None else None
         return self.values.index(None) if None in self.values else None
 
     @cached_property
     def numbers(self) -> NDArray[np.float64] | None:
         """The number behind each code, with NaN for missing; `None` unless the column is numeric."""
-        if any(isinstance(value, str) for value in self.values):
+        if self.nominal:
             return None
-        return np.array(self.values, np.float64)
+        if isinstance(self.values, Numbers):
+            return self.values.array
+        return None if any(isinstance(value, str) for value in self.values) else np.array(self.values, np.float64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +112,10 @@ class Table:
     """The file that the table was read from."""
     notes: tuple[str, ...] = ()
     """What the reader did that the user should know, one sentence each."""
+    row_numbers: NDArray[np.intp] | None = None
+    """Each row's number in the source, from 1, if the reader left some rows out."""
+    other_files: tuple[str, ...] = ()
+    """The files that `source` led to, as a `.kb` file leads to its data."""
 
     def __len__(self) -> int:
         return len(self.decisions[0].codes)
@@ -83,7 +137,23 @@ class Table:
         _, firsts, combined = np.unique(codes, axis=0, return_index=True, return_inverse=True)
         values = tuple(repr(tuple(column[row] for column in self.decisions)) for row in firsts)
         name = ", ".join(column.name for column in self.decisions)
-        return Column(name, combined.astype(np.min_scalar_type(len(values) - 1)), values)
+        return Column(name, combined.astype(code_type(len(values))), values)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The label, if there is one, then the attributes, then the decisions."""
+        return (*([self.label] if self.label else []), *self.attributes, *self.decisions)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Every file that the table was read from, which no output may replace."""
+        return (*filter(None, [self.source]), *self.other_files)
+
+    @cached_property
+    def missing_cells(self) -> int:
+        """How many cells of the attributes are missing."""
+        gappy = (column for column in self.attributes if column.missing_code is not None)
+        return sum(int(np.count_nonzero(column.codes == column.missing_code)) for column in gappy)
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -97,7 +167,10 @@ class Table:
 
     def row_name(self, row: int) -> Value:
         """How a row is shown to the user: by its label, or else by its number from 1."""
-        return int(row) + 1 if self.label is None else self.label[row]
+        name = None if self.label is None else self.label[row]
+        if name is not None:
+            return name
+        return int(row) + 1 if self.row_numbers is None else int(self.row_numbers[row])
 
     def select(self, names: Iterable[str]) -> "Table":
         """The same rows with only these attributes."""
@@ -114,4 +187,5 @@ class Table:
             attributes=tuple(map(taken, self.attributes)),
             decisions=tuple(map(taken, self.decisions)),
             label=None if self.label is None else taken(self.label),
+            row_numbers=None if self.row_numbers is None else self.row_numbers[rows],
         )

@@ -1,0 +1,159 @@
+"""Finding the table on a page that people laid out: the title, the header and the first row of data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..errors import Place, RoughcutError
+from .cells import clean, trim
+from .rows import Row
+from .sheet import numbered
+from .table import Value
+from .tidy import means_no_number
+
+HEAD_ROWS = 100
+"""How many rows at the top are enough to find the header by."""
+
+_SAMPLE_COLUMNS = 20
+_NO_UNIT = re.compile(r"[-–—:]*|[(\[].*[)\]]")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What stands above the data. A column without a name has an empty one."""
+
+    names: list[str]
+    data_line: int
+    """The data start on this line."""
+    notes: tuple[str, ...]
+
+
+def find_heading(head: Sequence[Row], header: int | None, source: str) -> Heading:
+    """Tell the title, the header and the units from the data. `head` is the top of the page; `header` overrules."""
+    rows = [row for row in head if not is_blank(row[1])]
+    if not rows:
+        raise RoughcutError("the table is empty", Place(source))
+    if header:
+        start = next((index for index, (line, _) in enumerate(rows) if line == header), None)
+        if start is None:
+            raise RoughcutError("--header names this line, but there is nothing on it", Place(source, header))
+    else:
+        start = _after_titles(rows)
+    (line, cells), below = rows[start], rows[start + 1 : start + HEAD_ROWS]
+    notes = [f"Skipped {numbered('line', (line for line, _ in rows[:start]))}, above the table."] if start else []
+    if header == 0 or (header is None and not _names_columns(cells, below)):
+        if header is None:
+            notes.append(
+                f"Line {line} looks like data, so the columns are a1, a2...; if it is the header, use --header {line}."
+            )
+        return Heading(numbered_names(len(cells)), line, tuple(notes))
+    if header is None and sum(_is_number(clean(cell)) for cell in _sample(cells)) > 1:
+        notes.append(f"Line {line} is taken as the header; if it is data, use --header 0.")
+    names = [name_of(cell) for cell in cells]
+    names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes a header
+    if below and _holds_units(below[0][1], below[1:]):
+        notes.append(f"Skipped line {below[0][0]}, which holds units rather than data.")
+        below = below[1:]
+    return Heading(names, below[0][0] if below else head[-1][0] + 1, tuple(notes))
+
+
+def name_of(cell: object) -> str:
+    """A header's cell as a name."""
+    value = trim(cell) if isinstance(cell, str) else clean(cell)
+    return "" if value is None else str(value)
+
+
+def numbered_names(count: int) -> list[str]:
+    """Names for columns that came without any."""
+    return [f"a{number}" for number in range(1, count + 1)]
+
+
+def is_blank(cells: Sequence[object]) -> bool:
+    """Whether nothing is written in a row."""
+    return not any(map(name_of, cells))
+
+
+def _after_titles(rows: Sequence[Row]) -> int:
+    """The index of the first row that belongs to the table. A title is a row that fills few of the table's columns."""
+    rows = rows[:HEAD_ROWS]
+    width = Counter(len(cells) for _, cells in rows if len(cells) > 1).most_common(1)
+    filled = [sum(cell != "" and cell is not None for cell in cells) for _, cells in rows]
+    used = max(
+        (size for size, (_, cells) in zip(filled, rows, strict=True) if width and len(cells) == width[0][0]), default=1
+    )
+    start = next((index for index, size in enumerate(filled) if size > 1), 0) if used > 1 else 0
+    for index in range(start, len(rows) - 1):
+        (line, cells), (next_line, next_cells) = rows[index : index + 2]
+        if filled[index] == used:
+            break
+        set_apart = len(cells) < used and (next_line > line + 1 or str(cells[0]).startswith("#"))
+        above_names = filled[index + 1] > filled[index] and _word_over_numbers(next_cells, rows[index + 2 :])
+        if not (2 * filled[index] <= used or set_apart or above_names):
+            break
+        if 2 * filled[index + 1] > used and _names_columns(next_cells, rows[index + 2 :]):
+            start = index + 1
+    return start
+
+
+def _names_columns(cells: Sequence[object], below: Sequence[Row]) -> bool:
+    """Whether a row is a header: its cells are unlike those under them."""
+    columns = _compared(cells, below)
+    numbers = [value for value, _ in columns[: _SAMPLE_COLUMNS // 2] if isinstance(value, int | float)]
+    steps = {round(second - first, 6) for first, second in pairwise(numbers)}
+    if len(steps) == 1 and steps != {0} and (len(numbers) > 3 or numbers == [0, 1, 2] == list(map(clean, cells))):
+        return True  # years, wavelengths, or the 0, 1, 2 that pandas writes
+    alike = unlike = 0
+    for position, (value, under) in enumerate(columns):
+        spread = [other for other in under if isinstance(other, int | float)]
+        if isinstance(value, str):
+            alike += value in under
+            row_names = position == 0 and not spread and len(set(under)) == len(under)
+            unlike += value not in under and not row_names and not means_no_number(value)
+        elif value is not None and spread:
+            alike += abs(value) <= 10 * max(*map(abs, spread), 1)
+    if not unlike:
+        return not alike and not numbers
+    return alike <= 2 * unlike or _word_over_numbers(cells, below)
+
+
+def _word_over_numbers(cells: Sequence[object], below: Sequence[Row]) -> bool:
+    return any(_is_word(value) and _all_numbers(under) for value, under in _compared(cells, below))
+
+
+def _holds_units(cells: Sequence[object], below: Sequence[Row]) -> bool:
+    """Whether a row has text over every column of numbers that it fills, and next to nothing over the other columns."""
+    columns = _compared(cells, below)
+    units = [value for value, under in columns if _all_numbers(under) and value is not None]
+    others = [str(value or "") for value, under in columns if not _all_numbers(under)]
+    if all(re.fullmatch(r":?-{3,}:?", name_of(cell)) for cell in cells if name_of(cell)):
+        return True  # the rule under the header of a Markdown table
+    worded = bool(units) and all(isinstance(unit, str) for unit in units) and len(columns) > 1
+    return worded and columns[-1][0] not in columns[-1][1] and all(map(_NO_UNIT.fullmatch, others)) and len(below) > 1
+
+
+def _compared(cells: Sequence[object], below: Sequence[Row]) -> list[tuple[Value, list[Value]]]:
+    """Some of a row's values, each with the values under it."""
+    others = [_sample(other) for _, other in below if len(other) == len(cells) and other != cells]
+    return [
+        (clean(cell), [value for other in others if (value := clean(other[position])) is not None])
+        for position, cell in enumerate(_sample(cells))
+    ]
+
+
+def _sample(cells: Sequence[object]) -> Sequence[object]:
+    half = _SAMPLE_COLUMNS // 2
+    return cells if len(cells) <= _SAMPLE_COLUMNS else [*cells[:half], *cells[-half:]]
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, int | float)
+
+
+def _is_word(value: Value) -> bool:
+    return isinstance(value, str) and not means_no_number(value) and not value.isdigit()
+
+
+def _all_numbers(values: Sequence[Value]) -> bool:
+    return any(map(_is_number, values)) and not any(map(_is_word, values))
