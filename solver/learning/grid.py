@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -126,6 +126,10 @@ class Grid:
         for test in premise:
             matched &= self.passes(test)
         return matched
+
+    def matches_any(self, premises: Iterable[Premise]) -> Mask:
+        """Which blocks match at least one of the premises."""
+        return reduce(np.logical_or, map(self.matches, premises), np.zeros(len(self), bool))
 
     def tightest_tests(self, axis: int, code: int) -> Premise:
         """The tests that only this code passes: an equality, or the ends of its interval."""

@@ -74,7 +74,7 @@ def fewest(grid: Grid, goal: Mask, allowed: Mask, deadline: float) -> tuple[list
         result = minimum_hitting_set(clauses, time_limit=seconds_until(deadline))
         bound = max(bound, math.ceil(result.lower_bound))
         chosen = list(result.solution)
-        uncovered = goal & ~np.any([np.zeros(len(grid), bool), *map(grid.matches, chosen)], axis=0)
+        uncovered = goal & ~grid.matches_any(chosen)
         best = min(best, without_redundant(grid, chosen + lem2(grid, uncovered, allowed), goal), key=len)
         if clause is None or result.status != "optimal":
             break
