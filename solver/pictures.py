@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +73,11 @@ def picture(
 
 def _fonts() -> list[str]:
     """matplotlib's own font, and then an installed one for the Chinese characters that it lacks."""
-    from matplotlib.font_manager import fontManager
+    from matplotlib.font_manager import findSystemFonts, fontManager
 
+    if not any(font.name in _CHINESE_FONTS for font in fontManager.ttflist):  # its list is made once, and goes stale
+        for path in sorted(set(findSystemFonts()).difference(font.fname for font in fontManager.ttflist)):
+            with suppress(OSError, RuntimeError):  # not a font that it can draw with
+                fontManager.addfont(path)
     installed = {font.name for font in fontManager.ttflist}
     return ["DejaVu Sans", *[name for name in _CHINESE_FONTS if name in installed][:1]]

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...solver.errors import RoughcutError, unknown_name
-from .concepts import Cloud, as_numbers, deviation_sizes
+from .arguments import as_numbers, deviation_sizes
+from .concepts import Cloud
 from .widths import Floats
 
 _NEAR_THE_TOP = math.sqrt(-2 * math.log(0.999))  # such a drop's width is an error in Ex divided by almost 0

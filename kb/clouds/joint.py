@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...solver.errors import RoughcutError
-from .concepts import Concept, Drops, Seed, as_numbers, deviation_sizes, generator
+from .arguments import Seed, as_numbers, deviation_sizes, generator
+from .concepts import Concept, Drops
 from .widths import Floats
 
 

@@ -11,15 +11,15 @@ from numpy.typing import ArrayLike
 from ...solver.errors import RoughcutError
 from ...solver.files import FileName
 from ...solver.pictures import BLUE, COLOURS, INK, PALE, picture
-from .concepts import Concept, Seed, as_numbers, generator
+from .arguments import Seed, as_numbers, generator
+from .concepts import Concept, span
 from .joint import JointCloud
+from .response import Response
 from .widths import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
-
-    from .response import Response
 
 MOST_DROPS = 1_000_000
 
@@ -46,7 +46,9 @@ def draw_cloud(
         dots = axes.scatter(*values.T, c=certainties, s=6, linewidths=0, vmin=0, vmax=1, rasterized=True)
         grid = np.meshgrid(*(np.linspace(*span([concept]), 200) for concept in concepts))
         degrees = JointCloud(*concepts).certainty(np.stack(grid, axis=-1))
-        axes.clabel(axes.contour(*grid, degrees, [0.05, 0.5], colors=INK, linewidths=0.8))
+        contours = axes.contour(*grid, degrees, [0.05, 0.5], colors=INK, linewidths=0.9, linestyles=["--", "-"])
+        names = ["expected certainty 0.05", "expected certainty 0.5"]
+        figure.legend(contours.legend_elements()[0], names, loc="outside lower right", ncols=2)
         axes.set(xlabel="first axis", ylabel="second axis")
         figure.colorbar(dots, label="certainty")
 
@@ -80,8 +82,8 @@ def draw_terms(
         figure.legend(curves, list(terms), loc="outside upper left", ncols=min(len(terms), 5))
 
 
-def draw_response(response: "Response", path: FileName, *, inputs: Iterable[FileName] = ()) -> None:
-    """What a rule set concludes over one input, as a curve, or over two, as a map. Grey is where it concludes nothing."""
+def draw_response(response: Response, path: FileName, *, inputs: Iterable[FileName] = ()) -> None:
+    """What a rule set concludes over one input, as a curve, or over two, as a map. Grey is no conclusion."""
     labels, grids = list(response.inputs), list(response.inputs.values())
     with picture(path, inputs=inputs) as figure:
         axes = figure.subplots()
@@ -95,17 +97,6 @@ def draw_response(response: "Response", path: FileName, *, inputs: Iterable[File
             axes.set(facecolor=PALE, ylabel=labels[1])
             figure.colorbar(axes.pcolormesh(*grids, response.values.T, rasterized=True), label=response.output)
         axes.set_title(f"{response.output}{'  (grey: no conclusion)' if silent.any() else ''}")
-
-
-def span(concepts: Iterable[Concept]) -> tuple[float, float]:
-    """A stretch of the axis that shows all of the concepts, with some of any flat side."""
-    ends = []
-    for concept in concepts:
-        low, high, left, right = concept.outline
-        for edge, width, side in ((low, left, -1), (high, right, 1)):
-            reach = side * (3.5 * (width.en + width.he) or 1)
-            ends.append(edge + reach if math.isfinite(edge) else concept.centre + reach / 2)
-    return min(ends), max(ends)
 
 
 def _curve(axes: "Axes", concept: Concept, ends: tuple[float, float], colour: str, label: str = "") -> list["Line2D"]:

@@ -57,7 +57,7 @@ class Inference:
 
 
 def weighted_average(activations: Floats, proposals: Floats) -> Floats:
-    """The mean of all rules' proposals, weighted by activation. It moves smoothly from one rule to the next."""
+    """The mean of all rules' proposals, weighted by activation."""
     mean: Floats = (activations * proposals).sum(axis=0) / np.maximum(activations.sum(axis=0), FIRING)
     return mean
 

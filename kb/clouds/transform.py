@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ...solver.errors import RoughcutError
 from ...solver.mixture import Component, fit_mixture
 from .backward import as_sample
-from .concepts import Cloud, Concept, Falling, Rising
+from .concepts import Cloud, Falling, Rising
 
 _NAMES = {
     1: ["typical"],
@@ -26,7 +26,7 @@ def cloud_transform(
     most: int = 5,
     names: Sequence[str] | None = None,
     closed: bool = False,
-) -> dict[str, Concept]:
+) -> dict[str, Cloud | Falling | Rising]:
     """Named concepts for a column, in rising order: one for each name, or `count`, or as many as the data show.
 
     The two outer concepts are half clouds, so that a value beyond the data still has a word, unless `closed`.

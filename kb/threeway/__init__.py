@@ -1,0 +1,1 @@
+"""Three-way decisions and scales in a knowledge base."""

@@ -1,0 +1,1 @@
+"""Three-way decisions (accept, defer or reject) and multi-scale tables."""
