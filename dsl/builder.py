@@ -12,6 +12,7 @@ class Builder:
     """One method for each rule of the grammar. An optional part that is absent is `None`."""
 
     start = names = values = numbers = range = rows = conclusions = conclusion = tally = support = tuple
+    table_option = layouts = layout = given = expect = tuple
 
     def setting(self, children: Children) -> tree.Setting:
         keyword, argument = children[0], children[-1]
@@ -40,8 +41,10 @@ class Builder:
         return tree.Term(*children)
 
     def table(self, children: Children) -> tree.Table:
-        name, path, decisions, label, ignored, rows = children
-        return tree.Table(name, path, decisions or (), label, ignored or (), rows)
+        name, *options, rows = children
+        given = {keyword.type: argument for keyword, argument in options}
+        decisions, ignored, layout = (given.get(keyword, ()) for keyword in ("ARROW", "IGNORE", "WITH"))
+        return tree.Table(name, given.get("FROM"), given.get("LABEL"), decisions, ignored, layout, rows)
 
     def rules(self, children: Children) -> tree.RuleTable:
         return tree.RuleTable(*children)
@@ -78,8 +81,6 @@ class Builder:
         given = tuple(part for part in parts if isinstance(part, tuple))
         return tree.Test(children[0], given, tuple(part for part in parts if isinstance(part, tree.Clause)))
 
-    given = expect = tuple
-
     def fact(self, children: Children) -> tuple[Token, tree.Tokens]:
         name, answer = children
         return name, (answer,) if isinstance(answer, Token) else answer or ()
@@ -101,6 +102,9 @@ class Builder:
 
     def test_of(self, children: Children) -> tree.Clause:
         return tree.Clause(*children)
+
+    def equality(self, children: Children) -> tree.Clause:
+        return tree.Clause(children[0], tree.Check("=", (children[1],)))
 
     def compared(self, children: Children) -> tree.Check:
         return tree.Check(children[0].sign, (children[1],))

@@ -101,8 +101,8 @@ def _read(tokens: Sequence[Token], start: str) -> Any:
                 raise Misread(f"this is nested more than {MAX_NESTING} deep; split it into rules", token, index)
         index = len(tokens)
         return feed(Token("$END", "", 0, 0), True)
-    except UnexpectedToken as error:
-        raise _explained(tokens, index, error.expected) from None
+    except UnexpectedToken:
+        raise _explained(tokens, index, parser.accepts()) from None
 
 
 def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misread:
@@ -129,11 +129,10 @@ def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misre
 def _described(expected: set[str]) -> str:
     if {"WORD", "NUMERAL"} <= expected:
         return "a name or a value"
-    if {"EQUAL", "BELOW"} <= expected and "$END" not in expected and "THEN" not in expected:
+    if {"EQUAL", "BELOW"} <= expected:
         return "a comparison such as '=', '<', 'in' or 'is'"
     nouns = {"WORD": "a name", "NUMERAL": "a number", "STRING": "text in double quotes", "ROWS": "a row"}
-    if "THEN" in expected:  # the parser has not yet ruled out what could follow an expression elsewhere
-        return "'and', 'or', 'then', a comparison or an operator"
+    expected = expected - {"PLUS", "MINUS", "STAR", "SLASH", "POWER", "LPAR"} or expected
     words = [noun for kind, noun in nouns.items() if kind in expected]
     words += [repr(spellings[0]) for kind, spellings in SIGNS.items() if kind in expected]
     words += [repr(keyword) for keyword in KEYWORDS if keyword.upper() in expected - _OPENERS]

@@ -1,7 +1,7 @@
 """The rows of a table that is written in the file: lines of cells between `|` signs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .tokens import NAME, STRING, Token
@@ -9,7 +9,7 @@ from .tokens import NAME, STRING, Token
 _CELL = re.compile(rf'\s*+((?:{STRING}|{NAME}|[^|"“`]++|[^|])*+)\|?')
 _QUOTED = re.compile(rf"(?P<STRING>{STRING})|(?P<NAME>{NAME})")
 _COMMENT = re.compile(r"#[^|]*|# .*[^|]")  # so `#1` and `# of legs` can still be cells
-_RULING = re.compile(r"\s*(?:\|\s*:?-{3,}:?\s*)+\|?\s*")
+_RULING = re.compile(r"(?m)[ \t]*(?:\|[ \t]*:?-{3,}:?[ \t]*)+\|?[ \t]*$")
 
 
 class Row(NamedTuple):
@@ -31,6 +31,20 @@ def split_rows(runs: Iterable[Token]) -> Iterator[Row]:
     for run in runs:
         for line, text in enumerate((" " * (run.column - 1) + run.text).split("\n"), run.line):
             yield split_row(text.rstrip(), line)
+
+
+def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
+    """For rows that can be split at every `|`: the header, the line on which the rest start, and their text."""
+    if len(runs) != 1:
+        return None
+    first, _, rest = runs[0].text.partition("\n")
+    header, line = split_row(first.rstrip(), runs[0].line), runs[0].line + 1
+    if ruling := _RULING.match(rest):
+        rest, line = rest[ruling.end() + 1 :], line + 1
+    count = rest.count("|\n") + 1
+    is_regular = rest.endswith("|") and rest.count("|") == count * (len(header.cells) + 1)
+    has_marks = any(mark in rest for mark in ('"', "“", "`", "#", "---"))
+    return (header, line, rest) if is_regular and not has_marks and not header.is_ruling else None
 
 
 def split_row(text: str, line: int) -> Row:

@@ -87,9 +87,10 @@ class Table:
 
     name: Token
     path: Token | None
-    decisions: Tokens
     label: Token | None
+    decisions: Tokens
     ignored: Tokens
+    layout: tuple[tuple[Token, Token], ...]
     rows: Tokens
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from ..dsl.tokens import quote_name, quote_text, quote_value
 from ..solver.errors import Place, RoughcutError, unknown_name
 from ..solver.learning.voting import Ballot, Scale
-from ..solver.tables.cells import match
 from ..solver.tables.table import Table
 from .attributes import Answer, Attribute, Value
 from .conditions import Condition, Expression, conjuncts
+from .spellings import Spellings
 
 DEFAULT_THRESHOLD = 0.2
 
@@ -184,10 +184,13 @@ class Model:
             name: {first for first in before if name not in earlier.get(first, ())} for name, before in earlier.items()
         }
 
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.attributes)
+
     def attribute(self, name: str) -> Attribute:
         """The attribute that a typed name means."""
-        found = name if name in self.attributes else match(name, self.attributes)
-        if found is None:
+        if (found := self.spellings.find(name)) is None:
             raise RoughcutError(unknown_name("attribute", str(name), self.attributes))
         return self.attributes[found]
 

@@ -32,12 +32,11 @@ def table_file(table: Table, name: str = "cases") -> str:
 
 def table_statement(table: Table, name: str) -> str:
     """A `table` statement with all the rows."""
-    columns = [*filter(None, [table.label]), *table.attributes, *table.decisions]
     heading = f"table {quote_name(name)} -> {', '.join(quote_name(column.name) for column in table.decisions)}"
     if table.label:
         heading += f" label {quote_name(table.label.name)}"
     cells = []
-    for column in columns:
+    for column in table.columns:
         title, *texts = padded([quote_name(column.name), *_spellings(column)])
         cells.append([title, *np.array(texts, object)[column.codes]])
     return heading + "\n" + "".join(f"{INDENT}| {' | '.join(row)} |\n" for row in zip(*cells, strict=True))

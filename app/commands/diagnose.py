@@ -14,6 +14,7 @@ from ..loading import load_knowledge_base
 from ..outcomes import brief, degree_text, say_diagnosis
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
+from ..table_options import layout_options
 
 if TYPE_CHECKING:
     from ...kb.engine.batch import Diagnoses
@@ -31,6 +32,7 @@ _CASES_SHOWN = 20
 @click.option("--override", metavar="GOAL", multiple=True, help="With --cases: use this goal's column as a fact.")
 @click.option("--samples", type=int, metavar="N", help="Show how the diagnosis varies over N draws from the clouds.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The seed for --samples.")
+@layout_options
 @json_option
 def command(
     path: str,
@@ -41,6 +43,7 @@ def command(
     override: tuple[str, ...],
     samples: int | None,
     seed: int,
+    layout: dict[str, Any],
     as_json: bool,
 ) -> None:
     """Draw conclusions from facts, such as headache=yes temperature=38.2.
@@ -48,15 +51,15 @@ def command(
     An input that is left out has not been asked; NAME=unknown says that nobody knows. An `any of` attribute takes its
     values with commas between them, or none.
     """
-    if cases is None and (output or override):
-        raise click.UsageError("--output and --override go with --cases")
+    if cases is None and (output or override or layout):
+        raise click.UsageError("--output, --override and the options for reading a table go with --cases")
     if cases is not None and (facts or explain or samples is not None):
         raise click.UsageError("--cases takes its facts from the file, and goes with neither --explain nor --samples")
     kb = load_knowledge_base(path)
     if cases is None:
         _one_case(kb, _named(kb, facts), explain, samples, seed, as_json)
     else:
-        _many_cases(kb, cases, output, override, as_json)
+        _many_cases(kb, cases, output, override, layout, as_json)
 
 
 def _named(kb: KnowledgeBase, words: tuple[str, ...]) -> dict[str, str]:
@@ -114,11 +117,13 @@ def _variation_fields(variation: Variation) -> dict[str, Any]:
     return {"outcomes": outcomes, "certainty": variation.certainty, "number": variation.number}
 
 
-def _many_cases(kb: KnowledgeBase, cases: str, output: str | None, override: tuple[str, ...], as_json: bool) -> None:
+def _many_cases(
+    kb: KnowledgeBase, cases: str, output: str | None, override: tuple[str, ...], layout: dict[str, Any], as_json: bool
+) -> None:
     from ...solver.tables.write import write_csv
 
     with working("diagnosing the cases"):
-        batch = kb.diagnose_many(cases, override=override)
+        batch = kb.diagnose_many(cases, override=override, **layout)
         statuses = {goal.name: Counter(batch.column(goal.name, "status")) for goal in kb.goals}
         if output:
             write_csv(output, [*batch.sheet.columns, *batch.columns()], inputs=[cases, *kb.files])

@@ -5,7 +5,7 @@ import sys
 import click
 
 from ...dsl.formatter import format_text
-from ...solver.files import read_text, write_text
+from ...solver.files import STANDARD_INPUT, read_text, write_text
 from ..output import json_option, say, say_json
 from ..progress import working
 
@@ -19,9 +19,11 @@ def command(paths: tuple[str, ...], check: bool, as_json: bool) -> None:
 
     If any file has a syntax fault, none is touched.
     """
+    if STANDARD_INPUT in paths:
+        raise click.UsageError("fmt rewrites files, and cannot read standard input")
     with working("formatting"):
         originals = {path: read_text(path) for path in paths}
-        formatted = {path: _formatted(text, path) for path, text in originals.items()}
+        formatted = {path: format_text(text, path) for path, text in originals.items()}
     changed = [path for path, text in originals.items() if text != formatted[path]]
     for path in () if check else changed:
         write_text(path, formatted[path])
@@ -32,8 +34,3 @@ def command(paths: tuple[str, ...], check: bool, as_json: bool) -> None:
             say(f"{path}: " + ("unchanged" if path not in changed else "needs formatting" if check else "formatted"))
     if check and changed:
         sys.exit(1)
-
-
-def _formatted(text: str, path: str) -> str:
-    """A file that was saved with Windows line ends keeps them."""
-    return format_text(text, path).replace("\n", "\r\n" if "\r\n" in text else "\n")

@@ -17,10 +17,11 @@ from .declarations import check_mentions, declare_attributes
 from .examples import resolve_examples
 from .learned import resolve_votes
 from .order import dependency_order
+from .rule_tables import expand_rule_tables
 from .scope import Fault, Scope, number
 from .sources import gather
 from .tables import conform, read_sources
-from .written import expand_rule_tables, resolve_rules
+from .written import resolve_rules
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,15 @@ def compile_text(text: str, file: str = "<text>") -> Compilation:
         sources = read_sources(scope)
         declare_attributes(scope)
         tables = conform(scope, sources)
+        if any(scope.each(tree.Scale)) or any(scope.each(tree.Decide)):
+            from ..threeway.statements import expand
+
+            expand(scope, tables)
         expand_rule_tables(scope)
         check_mentions(scope)
         rules, votes = resolve_rules(scope), resolve_votes(scope, tables)
-        files = [document.file for document in scope.documents] + [table.source or file for table in tables.values()]
+        files = [document.file for document in scope.documents]
+        files += [name for table in tables.values() for name in table.files]
         model = Model(
             file=file,
             files=tuple(dict.fromkeys(files)),

@@ -8,11 +8,11 @@ from ...dsl.tokens import Token
 from ...solver.errors import Place, RoughcutError, unknown_name
 from ...solver.learning import rules as learning
 from ...solver.learning.voting import Scale
-from ...solver.tables.cells import match
 from ...solver.tables.table import Table
 from ..attributes import Attribute, Value
 from ..conditions import Among, And, Comparison, Condition, IsTerm, IsUnknown, Not
 from ..model import LearnedRule, Vote
+from ..spellings import Spellings
 from .premises import all_of, guarded, resolve_condition
 from .scope import Fault, Scope, number
 
@@ -32,7 +32,7 @@ def resolve_votes(scope: Scope, tables: Mapping[str, Table]) -> list[Vote]:
             add(_written(scope, written, tables.get(written.name.value)), written.name)
     for statement in scope.each(tree.Learn):
         with scope:
-            if (name := match(statement.table.value, tables)) is None:
+            if (name := Spellings(tables).find(statement.table.value)) is None:
                 raise scope.unknown("table", statement.table, tables)
             add(_learned(scope, statement, name, tables[name]), statement.table)
     return list(votes.values())

@@ -11,8 +11,9 @@ from ...dsl.problems import Problem, Severity
 from ...dsl.tokens import Token
 from ...dsl.tree import Document, Setting, Statement
 from ...solver.errors import Place, RoughcutError, unknown_name
-from ...solver.tables.cells import as_number, clean, match
+from ...solver.tables.cells import as_number, clean
 from ..attributes import Attribute, Value
+from ..spellings import Spellings
 
 S = TypeVar("S", bound=Statement)
 
@@ -40,7 +41,9 @@ class Scope:
     """Names that a faulty statement would have declared. Using one is not a further fault."""
     incomplete: bool = False
     """A file could not be read, so any name might have been declared."""
-    _respelled: dict[str, Attribute] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._spellings = Spellings(self.attributes)
 
     def __enter__(self) -> None:
         pass
@@ -81,10 +84,8 @@ class Scope:
 
     def find(self, name: str) -> Attribute | None:
         """The attribute of this name, in any letter case."""
-        found = self.attributes.get(name) or self._respelled.get(name)
-        if found is None and (spelling := match(name, self.attributes)) is not None:
-            found = self._respelled[name] = self.attributes[spelling]
-        return found
+        spelling = self._spellings.find(name)
+        return None if spelling is None else self.attributes[spelling]
 
     def attribute(self, token: Token) -> Attribute:
         if found := self.find(token.value):

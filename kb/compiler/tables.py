@@ -1,5 +1,6 @@
 """Tables of cases: reading them, and making their columns agree with the attributes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from ...dsl import tree
-from ...dsl.rows import Row, split_rows
 from ...dsl.tokens import Token
 from ...solver.errors import RoughcutError
-from ...solver.tables.cells import Verbatim, match
-from ...solver.tables.read import read_cases, read_table, table_from_rows
+from ...solver.tables.coding import recode
+from ...solver.tables.options import Layout
+from ...solver.tables.read import read_cases, read_table
 from ...solver.tables.table import Column, Table, Value
 from ..attributes import Attribute
+from ..spellings import Spellings
+from .rows import data_rows, inline_table
 from .scope import Fault, Scope
 
 
@@ -28,7 +31,7 @@ class Source:
 
 def read_sources(scope: Scope, only: str | None = None) -> dict[str, Source]:
     """Read the table of each `table` statement, or `only` that of one name."""
-    declared = [statement.name.value for statement in scope.each(tree.Attribute)]
+    declared = Spellings({statement.name.value for statement in scope.each(tree.Attribute)})
     sources: dict[str, Source] = {}
     for statement in scope.each(tree.Table):
         name = statement.name
@@ -45,9 +48,11 @@ def conform(scope: Scope, sources: dict[str, Source]) -> dict[str, Table]:
     """Let undeclared columns declare themselves, and spell each column and cell as its attribute does."""
     undeclared: dict[str, list[tuple[Column, Source]]] = {}
     for source in sources.values():
-        for column in (*source.table.attributes, *source.table.decisions):
-            if match(column.name, scope.attributes) is None if column.name not in scope.attributes else False:
-                undeclared.setdefault(column.name, []).append((column, source))
+        columns = {column.name: column for column in (*source.table.attributes, *source.table.decisions)}
+        for name, column in columns.items():
+            attribute = scope.find(name)
+            if attribute is None or (attribute.name != name and attribute.name in columns):
+                undeclared.setdefault(name, []).append((column, source))
     for name, uses in undeclared.items():
         scope.document = uses[0][1].document
         place = scope.place(uses[0][1].statement.name)
@@ -59,53 +64,51 @@ def conform(scope: Scope, sources: dict[str, Source]) -> dict[str, Table]:
     return {name: _conformed(scope, source) for name, source in sources.items()}
 
 
-def data_rows(statement: tree.Table | tree.RuleTable | tree.Scale, at: Token) -> list[Row]:
-    """The header and the rows under it, all of one length."""
-    rows = [row for row in split_rows(statement.rows) if not row.is_ruling and any(cell.text for cell in row.cells)]
-    if len(rows) < 2:
-        raise Fault("table", "this table needs a header and at least one row, each a line such as | a | b |", at)
-    for row in rows:
-        if len(row.cells) != len(rows[0].cells):
-            message = f"this row has {len(row.cells)} cells, but the header has {len(rows[0].cells)}"
-            raise Fault("table", message, row.cells[-1])
-    return rows
-
-
-def _read(scope: Scope, statement: tree.Table, declared: list[str]) -> Table:
+def _read(scope: Scope, statement: tree.Table, declared: Spellings) -> Table:
     label = [statement.label.value] if statement.label else []
-    roles: dict[str, Any] = {
-        "decision": [token.value for token in statement.decisions] or None,
-        "ignore": [token.value for token in statement.ignored],
-    }
+    ignored = [token.value for token in statement.ignored]
 
-    def kept(names: Iterable[str]) -> list[str]:
+    def roles(names: Iterable[str]) -> dict[str, Any]:
         """A column that is declared is an attribute, even if it looks like a label."""
-        known = set(declared)
-        return [name for name in names if name in known and name not in roles["ignore"]] + label
+        kept = [name for name in names if declared.find(name) and name not in ignored]
+        return {"decision": [token.value for token in statement.decisions], "ignore": ignored, "keep": kept + label}
 
+    if statement.path and statement.rows:
+        raise Fault("table", "a table comes from a file or has rows here, but not both", statement.rows[0])
+    if statement.layout and not statement.path:
+        raise Fault("table", "`with` says how to read a file, but this table names none", statement.layout[0][0])
     try:
-        if statement.path is None:
-            header, *rows = data_rows(statement, statement.name)
-            names = [cell.value for cell in header.cells]
-            cells = [[cell.text if cell.type == "CELL" else Verbatim(cell.value) for cell in row.cells] for row in rows]
-            lines = [row.line for row in rows]
-            table = table_from_rows(names, cells, keep=kept(names), source=scope.document.file, lines=lines, **roles)
-        elif statement.rows:
-            raise Fault("table", "a table comes from a file or has rows here, but not both", statement.rows[0])
+        if statement.path:
+            layout: Any = {option.text.lower(): _layout_value(option, value) for option, value in statement.layout}
+            table = read_table(path := scope.path(statement.path), **roles(()), **layout)
+            if table.label and declared.find(table.label.name):
+                table = read_table(path, **roles(read_cases(path, **layout).names), **layout)
         else:
-            path = scope.path(statement.path)
-            table = read_table(path, keep=label, **roles)
-            if table.label and kept([table.label.name]) != label:
-                table = read_table(path, keep=kept(read_cases(path).names), **roles)
+            table = inline_table(statement, scope.document.file, roles)
         if label:
             column = table.attributes[table.position(label[0])]
             table = replace(table, label=column, attributes=tuple(c for c in table.attributes if c is not column))
     except RoughcutError as error:
-        if statement.path is None and error.place and error.place.line:
-            raise Fault("table", error.message, Token("ROWS", "|", error.place.line, 1)) from None
-        message = str(error) if statement.path else error.message
-        raise Fault("table", message, statement.path or statement.name) from None
+        if statement.path:
+            raise Fault("table", _as_statement(str(error)), statement.path) from None
+        line = error.place and error.place.line
+        raise Fault("table", error.message, Token("ROWS", "|", line, 1) if line else statement.name) from None
+    for note in table.notes:
+        scope.report("table", _as_statement(note), statement.path or statement.name, "warning")
     return table
+
+
+def _layout_value(option: Token, value: Token) -> object:
+    if option.text.lower() != "header":
+        return value.value
+    if not value.text.isdecimal():
+        raise Fault("number", "the header is a line number, or 0 if there is none", value)
+    return int(value.text)
+
+
+def _as_statement(message: str) -> str:
+    """A message of the table reader, with its advice on command-line options put as a `table` statement would."""
+    return re.sub(rf"--({'|'.join(Layout.__annotations__)})\b", r"with \1", message)
 
 
 def _conformed(scope: Scope, source: Source) -> Table:
@@ -119,8 +122,8 @@ def _conformed(scope: Scope, source: Source) -> Table:
             if not outside.any():
                 return replace(column, name=attribute.name)
         values = [_cell(scope, source, attribute, column, code) for code in range(len(column.values))]
-        merged = Column.of(attribute.name, _as_terms(attribute, values))
-        return replace(merged, codes=merged.codes[column.codes])
+        nominal = attribute.kind != "number" and column not in source.table.decisions
+        return replace(recode(column, _as_terms(attribute, values)), name=attribute.name, nominal=nominal)
 
     table = source.table
     return replace(
@@ -161,5 +164,6 @@ def _located(message: str, source: Source, name: str, row: int) -> tuple[str, To
     if statement.path:
         return f"in row {source.table.row_name(row)} of this file, {message}", statement.path
     header, *rows = data_rows(statement, statement.name)
+    row = row if source.table.row_numbers is None else int(source.table.row_numbers[row]) - 1
     cells = (cell for title, cell in zip(header.cells, rows[row].cells, strict=True) if title.value == name)
     return message, next(cells, statement.name)

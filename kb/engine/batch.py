@@ -10,10 +10,9 @@ from typing import Any, overload
 import numpy as np
 
 from ...solver.errors import RoughcutError, likely_word, listing
-from ...solver.tables.cells import match
 from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
-from ...solver.tables.table import Column, Table
+from ...solver.tables.table import Column
 from ..attributes import Attribute
 from .circuit import Array, Floats
 from .diagnosis import Diagnosis
@@ -24,6 +23,7 @@ from .outcome import Outcome
 _BYTES_AT_ONCE = 4 << 20
 """Cases are run in chunks whose degrees take about this much room, so that they stay in the processor's cache."""
 
+_MOST_NAMED = 12
 _ENDINGS = {"value": "", "status": "_status", "certainty": "_certainty"}
 
 
@@ -118,17 +118,13 @@ class Diagnoses(Sequence[Diagnosis]):
 def diagnose_cases(engine: Engine, cases: Any, override: Iterable[str], layout: Mapping[str, Any]) -> Diagnoses:
     """Read cases, match their columns with attributes, and diagnose them."""
     model = engine.model
-    if isinstance(cases, Table):
-        sheet = Sheet((*filter(None, [cases.label]), *cases.attributes, *cases.decisions), cases.source)
-    else:
-        sheet = cases if isinstance(cases, Sheet) else read_cases(cases, **layout)
+    sheet = read_cases(cases, **layout)
     withheld = {goal for goal in model.goals if goal in model.derived} - {model.attribute(name) for name in override}
     answers: dict[Attribute, Answers] = {}
-    notes, strangers = list(sheet.notes), []
+    notes, strangers = list(sheet.notes), list[str]()
     for column in sheet.columns:
-        name = column.name if column.name in model.attributes else match(column.name, model.attributes)
-        if name is None:
-            likely = likely_word(column.name, model.attributes.keys() - sheet.names)
+        if (name := model.spellings.find(column.name)) is None:
+            likely = len(strangers) < _MOST_NAMED and likely_word(column.name, model.attributes.keys() - sheet.names)
             strangers.append(column.name + (f" (did you mean {likely}?)" if likely else ""))
         elif (attribute := model.attributes[name]) in answers:
             raise RoughcutError(f"two columns are both named {name}")

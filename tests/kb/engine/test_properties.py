@@ -1,0 +1,81 @@
+import itertools
+import random
+
+import pytest
+from random_bases import ANSWERS, DECLARATIONS, close, naive_degree, naive_value, random_case, random_rules
+from roughcut.kb.engine import batch
+from roughcut.kb.knowledge_base import loads
+
+SEEDS = range(60)
+
+
+@pytest.fixture(params=SEEDS)
+def rng(request):
+    return random.Random(request.param)
+
+
+@pytest.fixture
+def kb(rng):
+    return loads(DECLARATIONS + "\n".join(random_rules(rng)))
+
+
+def bounds(diagnosis):
+    return {
+        (goal, value): outcome.bounds.get(value, (0, 0))
+        for goal, outcome in diagnosis.items()
+        for value in outcome.attribute.values
+    }
+
+
+def test_every_degree_is_that_of_the_naive_evaluator(kb, rng):
+    for _ in range(12):
+        case = random_case(rng) | rng.choice([{}, {}, {"middle": "low"}, {"tags": ["second"]}])
+        diagnosis, facts = kb.diagnose(case), kb.read_facts(case)
+        for rule in kb.rules:
+            assert close(diagnosis.degree(rule), naive_degree(kb, facts, rule.premise)), rule
+        for (goal, value), degree in bounds(diagnosis).items():
+            assert close(degree, naive_value(kb, facts, kb.attributes[goal], value))
+
+
+def test_the_order_of_rules_and_answers_changes_nothing(rng):
+    rules, case = random_rules(rng), random_case(rng)
+    first = loads(DECLARATIONS + "\n".join(rules)).diagnose(case)
+    second = loads("\n".join(rng.sample(rules, len(rules))) + DECLARATIONS).diagnose(dict(reversed(case.items())))
+    assert dict(first) == dict(second)
+
+
+def test_more_answers_never_widen_a_bound(kb, rng):
+    answers = list(random_case(rng, answered=1).items())
+    rng.shuffle(answers)
+    steps = [bounds(kb.diagnose(dict(answers[:count]))) for count in range(len(answers) + 1)]
+    for before, after in itertools.pairwise(steps):
+        for key, (lower, upper) in after.items():
+            assert before[key][0] <= lower <= upper <= before[key][1]
+
+
+def test_a_batch_gives_what_its_cases_give_one_by_one(kb, rng, monkeypatch):
+    monkeypatch.setattr(batch, "_BYTES_AT_ONCE", 1)  # several chunks, the last of them with one case
+    cases = [random_case(rng) | {"a": "yes", "middle": rng.choice([None, None, "high"])} for _ in range(17)]
+    diagnoses = kb.diagnose_many(cases, override=["middle"])
+    singles = [kb.diagnose({name: fact for name, fact in case.items() if fact is not None}) for case in cases]
+    assert [dict(diagnosis) for diagnosis in diagnoses] == [dict(diagnosis) for diagnosis in singles]
+    for field in ("value", "status", "certainty", "needs"):
+        assert diagnoses.column("result", field) == [getattr(single["result"], field) for single in singles]
+
+
+def test_an_input_that_is_not_needed_cannot_change_the_outcome(kb, rng):
+    case = random_case(rng, answered=0.4)
+    for goal, outcome in kb.diagnose(case).items():
+        assert not outcome.needs or outcome.status == "undecided"
+        needed = {name: rng.choice(ANSWERS[name]) for name in outcome.needs}
+        settled = kb.diagnose(case | needed)[goal]
+        assert not settled.needs
+        for _ in range(5):
+            final = kb.diagnose({name: rng.choice(answers) for name, answers in ANSWERS.items()} | case | needed)[goal]
+            if settled.status != "undecided" and final.status != "conflict":
+                assert final.values == settled.values
+
+
+def test_a_rule_that_is_printed_reads_back_the_same(kb):
+    printed = [f"rule {rule.name}: {rule}" for rule in kb.rules]
+    assert list(map(str, loads(DECLARATIONS + "\n".join(printed)).rules)) == list(map(str, kb.rules))
