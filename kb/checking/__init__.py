@@ -1,0 +1,1 @@
+"""Checking a knowledge base: for all cases by SAT, and for the cases of its own tests."""
