@@ -1,5 +1,6 @@
 """Beam search for the premise whose rule would lower the loss most."""
 
+import heapq
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
@@ -18,6 +19,7 @@ MAX_CONDITIONS = 8
 _WIDTH = 4
 _FIRST_WIDTH = 16  # a test that helps only together with another, as in a XOR b, looks like any other at first
 _FIRST_CELLS = 400_000  # the first tests are fewer where following them all would read more cells than this
+_TRIES = 4
 _SAMPLE_CELLS = 50_000
 _LEAST_SAMPLE = 2_000
 _CHOICE_PRICE = 0.6
@@ -38,7 +40,8 @@ class Penalty:
     def merit(self, slope: Floats, curvature: Floats, price: Floats | float) -> Floats:
         """How far Newton's step on a new rule's weight, which may not be negative, would lower the penalised loss."""
         gain = np.maximum(slope - self.linear, 0) ** 2 / (2 * (curvature + self.square))
-        return (gain - self.test * price).round(_DIGITS)
+        merit: Floats = (gain - self.test * price).round(_DIGITS)
+        return merit
 
 
 class Candidate(NamedTuple):
@@ -81,7 +84,8 @@ class Beam:
         self._grid.histograms(blocks, *weights).cumsum(axis=1, out=running[:, 1:])
         inside = running[:, 1:] - running.take(self._summed_from, axis=1)
         known = running.take(self._missing, axis=1) - running.take(self._first, axis=1)
-        return np.concatenate([inside, known - inside], axis=1) * self._offered
+        sums: Floats = np.concatenate([inside, known - inside], axis=1) * self._offered
+        return sums
 
     def test(self, index: int) -> Test:
         """The test at a position of `sums`."""
@@ -103,15 +107,16 @@ class Beam:
             return Candidate(float(merit), premise)
 
         found = (branch for branch in self._branches(slope, curvature, penalty) if branch.premise not in taken)
-        if (branch := max(found, key=lambda branch: branch.merit, default=None)) is None:
-            return Candidate(0, ())
-        best = measured(branch.premise)
-        while len(best.premise) > 1:  # a later test may have made an earlier one needless
-            rival = max(map(measured, combinations(best.premise, len(best.premise) - 1)))
-            if rival.merit < best.merit or rival.premise in taken:
-                break
-            best = rival
-        return best
+        for branch in heapq.nlargest(_TRIES, found, key=lambda branch: branch.merit):
+            best = measured(branch.premise)
+            while len(best.premise) > 1:  # a later test may have made an earlier one needless
+                rival = max(map(measured, combinations(best.premise, len(best.premise) - 1)))
+                if rival.merit < best.merit:
+                    break
+                best = rival
+            if best.premise not in taken:
+                return best
+        return Candidate(0, ())
 
     def _branches(self, slope: Floats, curvature: Floats, penalty: Penalty) -> Iterator[_Branch]:
         """The best few premises of one test, then the best few that add a test to one of those and gain, and so on."""

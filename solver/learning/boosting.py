@@ -148,7 +148,7 @@ def _grow(model: _Model, beam: Beam, taken: list[set[Premise]], rounds: int) -> 
 
 
 def _cover_the_rest(grid: Grid, beam: Beam, premises: list[Premise]) -> list[_Key]:
-    """Rules of one test for the rows that no premise matches, each for the commonest values among those that it takes."""
+    """Rules of one test for the rows that no premise matches, each for the commonest values among those it takes."""
     rules: list[_Key] = []
     uncovered = ~grid.matches_any(premises)
     while uncovered.any():
@@ -157,6 +157,7 @@ def _cover_the_rest(grid: Grid, beam: Beam, premises: list[Premise]) -> list[_Ke
         merits = gained * ((support + 1) / (matched + 2)) ** 2
         premise = (beam.test(int(merits.argmax())),) if merits.any() else ()
         won = grid.counts[:, uncovered & grid.matches(premise)].sum(axis=1)
-        rules += [(value, premise) for value in np.flatnonzero(won == won.max()).tolist()]
+        claims = np.where(won == won.max(), grid.tally(premise), -1)
+        rules += [(value, premise) for value in np.flatnonzero(claims == claims.max()).tolist()]
         uncovered &= ~grid.matches(premise)
     return rules

@@ -19,7 +19,7 @@ MINIMUM_SECONDS = 10.0
 MAX_CANDIDATE_CELLS = 200_000_000
 """The most rows times candidate cuts that `minimum` takes on."""
 
-_FEW_VALUES = 10
+FEW_VALUES = 10
 _CANDIDATE_BINS = 32
 
 
@@ -50,6 +50,11 @@ class Ranking:
         """How many rows hold each value."""
         return np.bincount(self.ranks)[: len(self.numbers)]
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether all the values are whole numbers."""
+        return bool((self.numbers == self.numbers.round()).all())
+
     def counts(self, decision: Column) -> cuts.Counts:
         """How many rows hold each value and each decision."""
         width = len(decision.values)
@@ -58,7 +63,7 @@ class Ranking:
 
     def thresholds(self, places: Collection[int]) -> list[float]:
         """The thresholds for cuts that fall just after these values."""
-        whole = bool((self.numbers == self.numbers.round()).all())
+        whole = self.is_whole
         return [cuts.threshold_between(*self.numbers[i : i + 2].tolist(), whole=whole) for i in sorted(places)]
 
 
@@ -93,7 +98,7 @@ def find_cuts(
                 places = cuts.equal_frequency(ranking.sizes, bins or DEFAULT_BINS)
             case "kmeans":
                 places = cuts.kmeans(ranking.numbers, ranking.sizes, bins or DEFAULT_BINS)
-            case None if len(ranking.numbers) <= _FEW_VALUES:
+            case None if len(ranking.numbers) <= FEW_VALUES:
                 places = list(range(len(ranking.numbers) - 1))
             case _:
                 places = cuts.entropy(ranking.counts(table.decision), at_least_one=name is None)
@@ -157,10 +162,14 @@ def _minimum_cuts(table: Table, ranked: Mapping[str, Ranking], time_limit: float
     given += [yes_or_no(ranking.ranks == len(ranking.numbers)) for ranking in ranked.values()]
     binary = Table(tuple(replace(c, name=str(i)) for i, c in enumerate(candidates + given)), table.decisions)
     result = minimum_reduct(binary, kind="pairwise", require=binary.names[len(places) :], time_limit=time_limit)
+    if result.interrupted:
+        raise KeyboardInterrupt
     chosen = [places[int(name)] for name in result.reduct if int(name) < len(places)]
     note = f"The number of cuts, {len(chosen)}, is proved the fewest."
     if result.status != "optimal":
-        note = f"Time ran out at {len(chosen)} cuts; at least {max(result.lower_bound - len(given), 0)} are needed."
+        note = (
+            f"Time ran out at {len(chosen)} cuts; at least {max((result.lower_bound or 0) - len(given), 0)} are needed."
+        )
     return Cuts({name: s.thresholds([i for at, i in chosen if at == name]) for name, s in ranked.items()}, (note,))
 
 

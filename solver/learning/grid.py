@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..tables.table import Codes, Column, Table, Value
 from .discretize import cut_column, shortest
-from .rules import Condition, Operator, Rule
+from .rules import COMPARISONS, Condition, Operator, Rule
 
 Mask = NDArray[np.bool_]
 Blocks = NDArray[np.intp]
@@ -61,7 +61,7 @@ class Grid:
         _, firsts, blocks = np.unique(cells.view(f"V{cells[0].nbytes}")[:, 0], return_index=True, return_inverse=True)
         decision = table.decision
         sizes = np.bincount(decision.codes)
-        order = sorted(np.flatnonzero(sizes), key=lambda code: (-sizes[code], str(decision.values[code])))
+        order = sorted(np.flatnonzero(sizes).tolist(), key=lambda code: (-sizes[code], str(decision.values[code])))
         counts = np.stack([np.bincount(blocks[decision.codes == code], minlength=len(firsts)) for code in order])
         values = tuple(decision.values[code] for code in order)
         return cls(tuple(axis for axis, _ in coded), np.ascontiguousarray(cells[firsts, 1:].T), counts, values)
@@ -93,7 +93,8 @@ class Grid:
     @cached_property
     def _slots(self) -> Codes:
         kind = np.min_scalar_type(self.starts[-1])
-        return np.add(self.codes.T, self.starts[:-1].astype(kind), dtype=kind, order="C")
+        slots: Codes = np.add(self.codes.T, self.starts[:-1].astype(kind), dtype=kind, order="C")
+        return slots
 
     def histograms(self, blocks: Blocks, *weights: NDArray[np.number]) -> NDArray[np.float64]:
         """For each array of `weights`, its sum in each slot over these blocks."""
@@ -108,17 +109,8 @@ class Grid:
     def passes(self, test: Test, blocks: Blocks | slice = slice(None)) -> Mask:
         """Which of these blocks pass a test."""
         codes, known = self.codes[test.axis][blocks], self.axes[test.axis].known
-        passed: Mask
-        match test.operator:
-            case "=":
-                passed = codes == test.code
-            case "<=":
-                passed = codes <= test.code
-            case ">":
-                passed = (codes > test.code) & (codes < known)
-            case "!=":
-                passed = (codes != test.code) & (codes < known)
-        return passed
+        passed: Mask = COMPARISONS[test.operator](codes, test.code)
+        return passed & (codes < known) if self.incomplete[test.axis] and test.operator != "=" else passed
 
     def matches(self, premise: Iterable[Test]) -> Mask:
         """Which blocks pass all the tests."""

@@ -1,12 +1,12 @@
 """From a decision table to a set of rules."""
 
-import math
-import time
 from collections.abc import Collection
-from fractions import Fraction
 
+from ..budget import Budget
 from ..errors import RoughcutError, unknown_name
-from ..exact import Number, as_fraction
+from ..exact import Number
+from ..roughsets import kinds
+from ..roughsets.approximations import share_bound
 from ..tables.table import Table
 from . import rough
 from .boosting import boosted_rules
@@ -17,6 +17,8 @@ from .rules import RuleSet
 METHODS = ("boosted", "reduct", "minimal", "lem2", "fewest")
 MAX_VALUES = 1000
 """The most values that a decision may have."""
+MAX_COUNTS = 200_000_000
+"""The most rows times values of the decision."""
 
 
 def learn(
@@ -47,30 +49,27 @@ def learn(
         raise RoughcutError(unknown_name("method", method, METHODS))
     if variable and method == "boosted":
         raise RoughcutError("boosted weighs each rule by itself, and takes no beta or bounds; use them with lem2")
-    if time_limit is not None and not time_limit >= 0:
-        raise RoughcutError(f"the time limit must be a number of seconds, not {time_limit}")
-    precision = _precision(beta, bounds)
-    _check_decision(table)
-    deadline = time.monotonic() + (math.inf if time_limit is None else time_limit)
+    precision, budget = _precision(beta, bounds), Budget(time_limit)
+    notes = _check_decision(table)
     if method == "boosted" and discretize is None:
         cuts = candidate_cuts(table, categorical)
     else:
         cuts = find_cuts(table, discretize, categorical=categorical, time_limit=time_limit)
     grid = Grid.of(table, cuts.thresholds)
 
-    notes, lower_bound = cuts.notes, None
+    notes, lower_bound = notes + cuts.notes, None
     match method:
         case "boosted":
             rules = boosted_rules(grid)
         case "reduct":
-            rules, note = rough.reduct_rules(grid, precision, deadline)
+            rules, note = rough.reduct_rules(grid, precision, budget)
             notes += (note,)
         case "minimal":
-            rules = rough.minimal_rules(grid, precision, deadline)
+            rules = rough.minimal_rules(grid, precision, budget)
         case "lem2":
             rules = rough.lem2_rules(grid, precision)
         case _:
-            rules, lower_bound = rough.fewest_rules(grid, precision, deadline)
+            rules, lower_bound = rough.fewest_rules(grid, precision, budget)
 
     rank = {value: position for position, value in enumerate(grid.values)}
     rules.sort(key=lambda rule: (rank[rule.value], -rule.votes[rule.value], -rule.support, len(rule.conditions)))
@@ -84,7 +83,7 @@ def learn(
         method=method,
         nearest=nearest,
         incomplete=tuple(name for name in gaps if name in tested),
-        attributes={a.name: None if a.ordered else tuple(a.labels) for a in grid.axes if a.name in tested},
+        attributes={a.name: None if a.ordered else tuple(a.labels) for a in grid.axes},
         lower_bound=lower_bound,
         notes=notes,
     )
@@ -94,21 +93,22 @@ def _precision(beta: Number | None, bounds: tuple[Number, Number] | None) -> rou
     if beta is not None and bounds is not None:
         raise RoughcutError("give beta or bounds, not both")
     if beta is not None:
-        upper = as_fraction(beta, "beta")
-        if not Fraction(1, 2) < upper <= 1:
-            raise RoughcutError("beta must be above 0.5 and at most 1")
-        return 1 - upper, upper
+        return 1 - kinds.precision(beta), kinds.precision(beta)
     if bounds is None:
         return None
-    return as_fraction(bounds[0], "l"), as_fraction(bounds[1], "u")
+    low, high = share_bound(bounds[0], "the bound l"), share_bound(bounds[1], "the bound u")
+    if low >= high:
+        raise RoughcutError(f"the bound l must be below u, but they are {bounds[0]} and {bounds[1]}")
+    return low, high
 
 
-def _check_decision(table: Table) -> None:
+def _check_decision(table: Table) -> tuple[str, ...]:
+    """Refuse a decision that is past the limits, and give a note on one that looks like a measurement."""
     if not len(table):
         raise RoughcutError("there are no rows to learn from")
-    decision = table.decision
-    if len(decision.values) > MAX_VALUES:
-        raise RoughcutError(
-            f"the decision {decision.name!r} has {len(decision.values):,} different values, and rules can be learned "
-            f"for at most {MAX_VALUES:,}; choose another column as the decision, or group its values"
-        )
+    count, most = len(table.decision.values), min(MAX_VALUES, MAX_COUNTS // len(table))
+    fact = f"{table.decision.name!r} has {count:,} different values in {len(table):,} rows"
+    advice = "choose another column as the decision, or group its values"
+    if count > most:
+        raise RoughcutError(f"the decision {fact}, and the limit is {most:,}; {advice}")
+    return (f"The decision {fact}, so each has few examples; {advice}.",) if count > max(len(table) / 4, 20) else ()

@@ -1,6 +1,5 @@
 """The rough-set learners. A certain rule stays inside a lower approximation, a boundary rule inside an upper one."""
 
-import time
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -8,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import listing
+from ..budget import Budget, OutOfTime
+from ..errors import RoughcutError, listing
+from ..roughsets.approximations import compare_shares
+from ..roughsets.reducts import minimum_reduct
 from ..tables.table import Column, Table
 from .covering import lem2, shorten
-from .grid import Grid, Mask
-from .minimal import all_minimal, fewest, seconds_until
+from .grid import Grid, Mask, Premise
+from .minimal import all_minimal, fewest, seconds_left
 from .rules import Rule
 
 Bounds = tuple[Fraction, Fraction]
@@ -28,10 +30,7 @@ class Region(NamedTuple):
 
 def _approximations(grid: Grid, precision: Bounds | None) -> tuple[Mask, Mask]:
     low, high = precision or (Fraction(0), Fraction(1))
-    return (
-        grid.counts * high.denominator >= high.numerator * grid.sizes,
-        grid.counts * low.denominator > low.numerator * grid.sizes,
-    )
+    return compare_shares(grid.counts, grid.sizes, high) >= 0, compare_shares(grid.counts, grid.sizes, low) > 0
 
 
 def regions(grid: Grid, precision: Bounds | None) -> list[Region]:
@@ -43,52 +42,54 @@ def regions(grid: Grid, precision: Bounds | None) -> list[Region]:
 
 
 def lem2_rules(grid: Grid, precision: Bounds | None) -> list[Rule]:
-    """LEM2's cover of each region. With variable precision, a rule also sheds tests while its confidence is at least u."""
-    found = {}
+    """LEM2's cover of each region. With variable precision, a rule sheds tests while its confidence reaches u."""
+    found: dict[tuple[Premise, int], None] = {}
     for value, goal, allowed in regions(grid, precision):
         relax = partial(shorten, grid, value, precision[1]) if precision and precision[1] < 1 else None
         found |= {(premise, value): None for premise in lem2(grid, goal, allowed, relax)}
     return [grid.rule(premise, value) for premise, value in found]
 
 
-def minimal_rules(grid: Grid, precision: Bounds | None, deadline: float) -> list[Rule]:
+def minimal_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> list[Rule]:
     """All the minimal certain rules, and all the minimal possible rules that match a row of the boundary."""
-    return [
-        grid.rule(premise, value)
-        for value, goal, allowed in regions(grid, precision)
-        for premise in all_minimal(grid, goal, allowed, deadline)
-    ]
+    try:
+        found = [(r.value, all_minimal(grid, r.goal, r.allowed, budget)) for r in regions(grid, precision)]
+    except OutOfTime:
+        raise RoughcutError(
+            "time ran out before all the minimal rules were listed; use lem2, or allow longer"
+        ) from None
+    return [grid.rule(premise, value) for value, premises in found for premise in premises]
 
 
-def fewest_rules(grid: Grid, precision: Bounds | None, deadline: float) -> tuple[list[Rule], int]:
+def fewest_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[list[Rule], int]:
     """The fewest rules found that cover every region, and a lower bound on their number."""
     rules, lower_bound = [], 0
     waiting = sorted(regions(grid, precision), key=lambda region: -region.goal.sum())
     while waiting:  # the smallest first, so that the time that they leave goes to the larger ones
-        now = time.monotonic()
-        turn_ends = now + (deadline - now) / len(waiting)
+        left = seconds_left(budget)
+        turn = Budget(None if left is None else left / len(waiting))
         value, goal, allowed = waiting.pop()
-        premises, bound = fewest(grid, goal, allowed, turn_ends)
+        premises, bound = fewest(grid, goal, allowed, turn)
         rules += [grid.rule(premise, value) for premise in premises]
         lower_bound += bound
     return rules, lower_bound
 
 
-def reduct_rules(grid: Grid, precision: Bounds | None, deadline: float) -> tuple[list[Rule], str]:
+def reduct_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[list[Rule], str]:
     """Rules on a minimum distribution reduct, and a sentence about that reduct.
 
     A rule matches only blocks with one distribution of decisions and votes with their counts, so any rules that match a
     row give back that distribution. With variable precision, the blocks need only lie in the same approximations.
     """
-    from ..roughsets.reducts import minimum_reduct
-
     if precision:
         profiles = np.concatenate(_approximations(grid, precision))
     else:
         profiles = grid.counts // np.gcd.reduce(grid.counts)
     labels = Column.of("", (profile.tobytes().hex() for profile in profiles.T))
     columns = (Column(a.name, codes, range(a.known + 1)) for a, codes in zip(grid.axes, grid.codes, strict=True))
-    result = minimum_reduct(Table(tuple(columns), (labels,)), time_limit=seconds_until(deadline))
+    result = minimum_reduct(Table(tuple(columns), (labels,)), time_limit=seconds_left(budget))
+    if result.interrupted:
+        raise KeyboardInterrupt
     reduced = grid.select(result.reduct)
     rules = []
     for label in range(len(labels.values)):

@@ -8,12 +8,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ..display import html_grid
 from ..tables.cells import as_number, match
-from ..tables.sheet import Sheet
-from ..tables.table import Column, Table, Value
+from ..tables.coding import recode, take_rows
+from ..tables.table import Column, Value
 from .voting import Ballot, Degrees, Scale, nearest_rules
 
 Operator = Literal["=", "!=", "<=", ">"]
+
+COMPARISONS: Mapping[Operator, np.ufunc] = {"=": np.equal, "!=": np.not_equal, "<=": np.less_equal, ">": np.greater}
 
 _CELLS_AT_ONCE = 4_000_000
 
@@ -33,12 +36,16 @@ class Condition:
 
     def holds(self, column: Column) -> NDArray[np.bool_]:
         """Which rows pass."""
-        if self.operator in ("=", "!="):
-            equal = np.array([value == self.value for value in column.values], bool)
-            known = np.array([value is not None for value in column.values], bool)
-            return (equal if self.operator == "=" else known & ~equal)[column.codes]
-        assert column.numbers is not None and isinstance(self.value, int | float)
-        return (column.numbers <= self.value if self.operator == "<=" else column.numbers > self.value)[column.codes]
+        passed: NDArray[np.bool_]
+        if self.operator in ("<=", ">"):
+            passed = COMPARISONS[self.operator](column.numbers, self.value)[column.codes]
+            return passed
+        if self.value is None:
+            code = column.missing_code
+        else:
+            code = column.values.index(self.value) if self.value in column.values else None
+        passed = column.codes == code
+        return passed if self.operator == "=" else ~passed & (column.codes != column.missing_code)
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +93,7 @@ class RuleSet:
     incomplete: tuple[str, ...] = ()
     """The tested attributes that had missing cells, for which "unknown" was therefore learned as one more value."""
     attributes: Mapping[str, tuple[Value, ...] | None] = field(default_factory=dict)
-    """The tested attributes in column order, each with its categories, or with `None` if it is a number."""
+    """All the table's attributes in column order, each with its categories, or with `None` if it is a number."""
     lower_bound: int | None = None
     """For the method `fewest`: no cover has fewer rules. The rules are proved fewest if they are this many."""
     notes: tuple[str, ...] = ()
@@ -94,6 +101,20 @@ class RuleSet:
 
     def __repr__(self) -> str:
         return f"<RuleSet: {len(self.rules):,} rules for {self.decision!r}, by {self.method}>"
+
+    def _repr_html_(self) -> str:
+        header = ["if", "then", self.scale, "support", "confidence", "coverage"]
+        rows = (
+            [" and ".join(map(str, r.conditions)), r.value, r.votes[r.value], r.support, r.confidence, r.coverage]
+            for r in self.rules
+        )
+        return html_grid(repr(self).strip("<>"), header, rows, len(self.rules))
+
+    @cached_property
+    def tested(self) -> tuple[str, ...]:
+        """The attributes that some rule tests, in column order."""
+        names = {condition.attribute for rule in self.rules for condition in rule.conditions}
+        return tuple(name for name in self.attributes if name in names)
 
     @cached_property
     def ballot(self) -> Ballot:
@@ -111,13 +132,16 @@ class RuleSet:
     def predict(self, cases: object) -> list[Value]:
         """The leading value for each case, the commoner one in a tie, and `None` if the case is uncovered."""
         certainties = self.certainties(cases)
-        leaders = zip(certainties.argmax(axis=1).tolist(), certainties.any(axis=1).tolist(), strict=True)
-        return [self.values[leader] if covered else None for leader, covered in leaders]
+        leaders = np.where(certainties.any(axis=1), certainties.argmax(axis=1), len(self.values))
+        answers = (*self.values, None)
+        return [answers[leader] for leader in leaders.tolist()]
 
     def _degrees(self, cases: object) -> Iterator[Degrees]:
         """Which rules vote on which cases, a few thousand cases at a time."""
-        sheet = _as_sheet(cases)
-        columns = {name: _conformed(sheet.column(name), categories) for name, categories in self.attributes.items()}
+        from ..tables.read import read_cases
+
+        sheet = read_cases(cases)
+        columns = {name: _conformed(sheet.column(name), self.attributes[name]) for name in self.tested}
         conditions = {condition for rule in self.rules for condition in rule.conditions}
         fails = {condition: np.packbits(~condition.holds(columns[condition.attribute])) for condition in conditions}
         step = 8 * max(_CELLS_AT_ONCE // 8 // max(len(self.rules), 1), 1)
@@ -131,16 +155,10 @@ class RuleSet:
             yield nearest_rules(failed.T) if self.nearest else (failed.T == 0).astype(np.float64)
 
 
-def _as_sheet(cases: object) -> Sheet:
-    from ..tables.read import read_cases
-
-    if isinstance(cases, Table):
-        return Sheet((*cases.attributes, *cases.decisions))
-    return cases if isinstance(cases, Sheet) else read_cases(cases)
-
-
 def _conformed(column: Column, categories: tuple[Value, ...] | None) -> Column:
     """The column with its values spelt as the rules spell them: as numbers, or as these categories."""
+    if categories is None and column.numbers is not None:
+        return column
     exact = set(categories or ())
 
     def conformed(value: Value) -> Value:
@@ -151,7 +169,5 @@ def _conformed(column: Column, categories: tuple[Value, ...] | None) -> Column:
         meant = match(value, categories)
         return value if meant is None else meant
 
-    present = np.bincount(column.codes, minlength=len(column.values)) > 0
-    return Column(
-        column.name, column.codes, [conformed(v) if p else None for v, p in zip(column.values, present, strict=True)]
-    )
+    used = take_rows(column, np.ones(len(column.codes), bool))
+    return recode(used, [conformed(value) for value in used.values])

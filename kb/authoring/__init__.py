@@ -1,0 +1,1 @@
+"""Knowledge bases that Roughcut writes for an author to edit."""
