@@ -1,11 +1,12 @@
 """Reading a decision table, or a sheet of cases, from a file or from memory."""
 
+import io
 import os
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from ..errors import RoughcutError
-from .formats.delimited import read_rows
+from ..errors import Place, RoughcutError
+from .formats.delimited import read_body
 from .formats.detect import read_file
 from .options import Layout, check_layout
 from .roles import Names, as_sheet, assign_roles, named
@@ -70,7 +71,9 @@ def table_from_text(
     keep: Names = (),
 ) -> Table:
     """As `table_from_rows`, and far quicker, for lines such as `| a | b |` without quotes. The first is line `line`."""
-    sheet = read_rows(["", *(name.strip() for name in names), ""], text, "|", source, line)
+    sheet = read_body(
+        io.BytesIO(text.encode()), ["", *map(str.strip, names), ""], "|", Place(source, line), "," not in text
+    )
     return _table(name_columns(drop_blank_rows(sheet)), decision, ignore, keep, {})
 
 

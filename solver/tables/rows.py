@@ -17,6 +17,7 @@ Row = tuple[int, Sequence[Any]]
 
 _BATCH_CELLS = 500_000
 _BATCH_ROWS = 200
+_THREADED_ROWS = 100_000
 
 
 class Collector:
@@ -53,9 +54,19 @@ class Collector:
         """All that was added. `declared` holds further fields of the sheet."""
         if not self._pieces:
             self.add_columns([Column.of(name, ()) for name in self.names], np.zeros(0, np.uint32))
-        waiting = list(zip(*self._pieces, strict=True))[::-1]
+        waiting = dict(enumerate(zip(*self._pieces, strict=True)))
         self._pieces = []
-        columns = tuple(concatenate(waiting.pop()) for _ in self.names)  # frees each column's pieces as it goes
+
+        def joined(position: int) -> Column:
+            return concatenate(waiting.pop(position))  # the pieces are freed as soon as they are joined
+
+        if self._height < _THREADED_ROWS:
+            columns = tuple(map(joined, range(len(self.names))))
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(2) as pool:
+                columns = tuple(pool.map(joined, range(len(self.names))))
         return Sheet(columns, self.source, np.concatenate(self._lines), **declared)
 
 

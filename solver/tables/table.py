@@ -35,6 +35,14 @@ class Numbers(Sequence[Value]):
     def __iter__(self) -> Iterator[Value]:
         return map(from_float, self.array.tolist())
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Numbers):
+            return np.array_equal(self.array, other.array, equal_nan=True)
+        return tuple(self) == other
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
     def __repr__(self) -> str:
         return f"Numbers({self.array})"
 

@@ -19,6 +19,9 @@ from .options import Layout
 from .sheet import Sheet
 from .table import Column, Numbers, Value
 
+NOT_AVAILABLE = ("NA", "NaN", "nan")
+"""What R and NumPy write for a missing number. It is missing beside any number, whatever else the column holds."""
+
 _NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", ".", "missing"}
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _MARK_OR_GROUPING = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -135,10 +138,10 @@ class _Tidier:
         """Among numbers, NA and its like are missing. A few other words are worth a note: they may be slips."""
         numbers = sum(isinstance(value, int | float) for value in values)
         strays = {code: word for code, word in words.items() if not means_no_number(word)}
-        if numbers and not strays and not column.nominal:
-            for code in words:
+        for code, word in words.items():
+            if numbers and not column.nominal and (not strays or word in NOT_AVAILABLE):
                 values[code] = None
-        elif strays and numbers >= len(strays) * (2 if float in map(type, values) else 10):
+        if strays and numbers >= len(strays) * (2 if float in map(type, values) else 10):
             code, word = next(iter(strays.items()))
             where = self.sheet.where(rows_holding(column, [code]))
             self.notes.append(f"The column {column.name!r} is not read as numbers, since it holds {word!r} ({where}).")

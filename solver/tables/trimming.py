@@ -74,10 +74,8 @@ def _rows_where_all(sheet: Sheet, text_of: Callable[[Column], str]) -> NDArray[n
     rows = None
     for column in sorted(sheet.columns, key=lambda column: len(column.values)):
         text = text_of(column)
-        if isinstance(column.values, Numbers):
-            codes = [] if text or column.missing_code is None else [column.missing_code]
-        else:
-            codes = [code for code, cell in enumerate(column.values) if name_of(cell) == text]
+        cells = () if isinstance(column.values, Numbers) else column.values
+        codes = [code for code, cell in enumerate(cells) if name_of(cell) == text]
         if not codes:
             return np.zeros(0, np.intp)
         rows = rows_holding(column, codes) if rows is None else rows[np.isin(column.codes[rows], codes)]

@@ -4,15 +4,16 @@ The standard library's reader defines what a file means, and finds the line of a
 blocks, and each block that is regular goes to polars instead.
 """
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
-from typing import TextIO
+from itertools import chain, islice
+from typing import IO, AnyStr, TextIO
 
 import numpy as np
 
@@ -28,8 +29,9 @@ FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-].*[\w(])", re.DOTALL)
 
 LONGEST_LINE = 50_000_000
 BLOCK = 16 << 20
+"""The bytes read at a time. A wide table takes up to 8 times as many, since each block costs something per column."""
 BULK = 1 << 20
-"""From this many characters on, polars saves more time than it takes to load."""
+"""From this many bytes on, polars saves more time than it takes to load."""
 
 _DELIMITERS = "\t;,|，；"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -37,7 +39,7 @@ _HEAD_CHARACTERS = 1 << 17
 _FEWEST_HEAD_LINES = 10
 
 
-def read_delimited(text: TextIO, source: str, layout: Layout) -> Sheet:
+def read_delimited(text: io.TextIOWrapper, source: str, layout: Layout) -> Sheet:
     """Read delimited text."""
     head = _read_head(text, source, layout.get("header") or 0)
     delimiter = _chosen_delimiter(layout.get("delimiter"))
@@ -45,23 +47,29 @@ def read_delimited(text: TextIO, source: str, layout: Layout) -> Sheet:
         delimiter, head[0] = delimiter or _chosen_delimiter(declared[1]), "\n"
     delimiter = delimiter or _likely_delimiter(head)
     heading = find_heading(_head_rows(head, delimiter, source), layout.get("header"), source)
-    body = _Body(Collector([_unescaped(name) for name in heading.names], source), source, delimiter, heading.data_line)
     point = layout.get("decimal") != "comma" and (delimiter == "," or not re.search(r"\d,\d", "".join(head)))
-    body.read("".join(head[heading.data_line - 1 :]), text, point)
-    skipped = [f"Skipped {numbered('line', body.remarks)}, a remark rather than a row."] if body.remarks else []
-    sheet = body.collector.sheet(notes=(*heading.notes, *skipped), delimiter=delimiter)
-    return replace(sheet, columns=tuple(map(_without_escapes, sheet.columns)))
+    with _as_utf8(text) as file:
+        for _ in range(heading.data_line - 1):
+            file.readline()
+        sheet = read_body(
+            file, list(map(_unescaped, heading.names)), delimiter, Place(source, heading.data_line), point
+        )
+    columns = tuple(map(_without_escapes, sheet.columns))
+    return replace(sheet, columns=columns, notes=heading.notes + sheet.notes)
 
 
-def read_rows(names: list[str], text: str, delimiter: str, source: str, line: int) -> Sheet:
-    """Read text that is all rows of data, the first of them on `line`."""
-    body = _Body(Collector(names, source), source, delimiter, line)
-    body.read(text, io.StringIO(), point="," not in text)
-    return body.collector.sheet()
+def read_body(file: IO[bytes], names: list[str], delimiter: str, start: Place, point: bool) -> Sheet:
+    """Read the rest of a UTF-8 file, which is all rows. `point` says that 1.234 is sure to be a fraction."""
+    body = _Body(Collector(names, start.file), start.file, delimiter, start.line or 1)
+    while block := _read_block(file, BLOCK * min(1 + len(names) // 1000, 8), start.file):
+        if len(block) < BULK or not body.add_in_bulk(block, point):
+            body.add_by_rows(block, file)
+    notes = [f"Skipped {numbered('line', body.remarks)}, a remark rather than a row."] if body.remarks else []
+    return body.collector.sheet(notes=tuple(notes), delimiter=delimiter)
 
 
 class _Body:
-    """Reads the rows under the header, and keeps count of the lines."""
+    """Takes the rows under the header, block by block, and keeps count of the lines."""
 
     def __init__(self, collector: Collector, source: str, delimiter: str, line: int) -> None:
         self.collector = collector
@@ -72,37 +80,37 @@ class _Body:
         self._footnote: RoughcutError | None = None
         self._after_blank = False
 
-    def read(self, start: str, text: TextIO, point: bool) -> None:
-        """Read `start` and the rest of `text`. `point` says that 1.234 is sure to be a fraction."""
-        while block := start + text.read(BLOCK) + read_line(text, self.source):
-            start = ""
-            if len(block) < BULK or self._footnote or not self._read_bulk(block, point):
-                self.collector.add_rows(self._rows(block, text))
-
-    def _read_bulk(self, block: str, point: bool) -> bool:
+    def add_in_bulk(self, block: bytes, point: bool) -> bool:
+        """Add a block's rows if it is regular, and say whether it was."""
         from .bulk import read_block
 
-        read = read_block(block.encode(), self.delimiter, self.collector.names, point)
-        if read is None:
+        names = self.collector.names
+        sample: list[list[str]] = []
+        with suppress(RoughcutError):  # a fault is reported when the block is read by rows
+            top = _parse(map(bytes.decode, io.BytesIO(block)), self.delimiter, self.source)
+            sample += (cells for _, cells, _ in islice(top, 3 + 2000 // len(names)) if len(cells) == len(names))
+        if self._footnote or not (read := read_block(block, self.delimiter, names, sample, point)):
             return False
         columns, lines, length = read
         self.collector.add_columns(columns, (lines + self.line).astype(np.uint32))
         self.line += length
         return True
 
-    def _rows(self, block: str, text: TextIO) -> Iterator[Row]:
-        """The rows that start in `block`. The last may go on in `text`, if a quoted cell has a line break."""
-        width, first = len(self.collector.names), self.line
-        lines = io.StringIO(block).readlines()
-        more = iter(lambda: read_line(text, self.source), "")
-        for line, cells, after in _parse(chain(lines, more), self.delimiter, self.source, first):
-            self.line = after
+    def add_by_rows(self, block: bytes, file: IO[bytes]) -> None:
+        """Add the rows that start in a block. The last may go on in `file`, if a quoted cell has a line break."""
+        more = iter(lambda: read_line(file, self.source), b"")
+        self.collector.add_rows(self._rows(map(bytes.decode, chain(io.BytesIO(block), more)), block.count(b"\n")))
+
+    def _rows(self, lines: Iterator[str], count: int) -> Iterator[Row]:
+        width, end = len(self.collector.names), self.line + count
+        for line, cells, after in _parse(lines, self.delimiter, self.source, self.line):
             if len(cells) == width or self._mend(line, cells):
                 if self._footnote and not is_blank(cells):
                     raise self._footnote
                 self._after_blank = False
                 yield line, cells
-            if self.line - first >= len(lines):
+            if after >= end:
+                self.line = after
                 break
 
     def _mend(self, line: int, cells: list[str]) -> bool:
@@ -151,12 +159,43 @@ class _OpenQuoteError(RoughcutError):
     """The text ends inside a quoted cell."""
 
 
-def read_line(text: TextIO, source: str) -> str:
-    """The next line, or an empty string at the end."""
-    line = text.readline(LONGEST_LINE)
+def read_line(file: IO[AnyStr], source: str) -> AnyStr:
+    """The next line, which is empty at the end."""
+    line = file.readline(LONGEST_LINE)
     if len(line) == LONGEST_LINE:
         raise RoughcutError(f"a line is longer than the limit of {LONGEST_LINE:,} characters", Place(source))
     return line
+
+
+@contextmanager
+def _as_utf8(text: io.TextIOWrapper) -> Iterator[IO[bytes]]:
+    """The text from its start, in UTF-8, with lines that `readline` can find. Most files are that already."""
+    old_mac = text.newlines == "\r" or (isinstance(text.newlines, tuple) and "\r" in text.newlines)
+    text.seek(0)
+    if text.encoding == "utf-8-sig" and not old_mac:
+        text.buffer.seek(len(codecs.BOM_UTF8) * (text.buffer.read(3) == codecs.BOM_UTF8))
+        yield text.buffer
+        return
+    from tempfile import SpooledTemporaryFile
+
+    with SpooledTemporaryFile(BLOCK) as copy:
+        while part := text.read(BULK):
+            copy.write(part.encode())
+        copy.seek(0)
+        yield copy
+
+
+def _read_block(file: IO[bytes], least: int, source: str) -> bytes:
+    """Whole lines, each ending in a line feed. Their size is found first, so that they are copied only once."""
+    start = file.tell()
+    file.seek(min(start + least, file.seek(0, io.SEEK_END)))
+    read_line(file, source)
+    size = file.tell() - start
+    file.seek(start)
+    block = file.read(size)
+    if b"\r" in block:
+        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return block if block.endswith(b"\n") or not block else block + b"\n"
 
 
 def _read_head(text: TextIO, source: str, header: int) -> list[str]:

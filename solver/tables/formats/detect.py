@@ -4,7 +4,6 @@ import io
 import re
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
 
 from ...errors import Place, RoughcutError
 from ...files import STANDARD_INPUT, FileName, as_text, open_bytes, read_text
@@ -47,7 +46,7 @@ def read_file(path: FileName, layout: Layout) -> Sheet:
             return sheet.noting(f"Read the text as {text.encoding}; if letters look wrong, use --encoding.")
 
 
-def _read_text(text: TextIO, source: str, kind: str, layout: Layout) -> Sheet:
+def _read_text(text: io.TextIOWrapper, source: str, kind: str, layout: Layout) -> Sheet:
     if kind == "csv":
         return read_delimited(text, source, layout)
     from . import arff, c45, isf, lers, rses
@@ -76,7 +75,7 @@ def _read_text(text: TextIO, source: str, kind: str, layout: Layout) -> Sheet:
         )
 
 
-def _format_of(text: TextIO, source: str) -> str:
+def _format_of(text: io.TextIOWrapper, source: str) -> str:
     start = text.read(_OPENING_CHARACTERS)
     text.seek(0)
     if 10 * start.count("\0") > len(start):
