@@ -120,9 +120,8 @@ def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misre
     if token.type == "WORD" and (likely := likely_word(token.text, keywords)):
         return Misread(f"unexpected {token.text!r}; did you mean {likely!r}?", token, index)
     message = f"unexpected {token.text[:40]!r}; expected {_described(expected)}"
-    before = tokens[index - 1] if index else None
-    if token.type == "STRAY" or (before and before.line == token.line and before.text.lower() in KEYWORDS):
-        message += '. A keyword, or anything but a plain word, needs quotes: `such a name`, "such a value"'
+    if token.type == "STRAY" or ("COMMA" in expected and token.line == tokens[index - 1].line):
+        message += '. Anything but a plain word needs quotes: `such a name`, "such a value"'
     return Misread(message, token, index)
 
 

@@ -49,6 +49,10 @@ class KnowledgeBase(Model):
         with building():
             return Engine(self)
 
+    def __getstate__(self) -> dict[str, object]:
+        """For pickle, and so for worker processes: the engine is left behind, and is wired again when needed."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def diagnose(self, facts: Mapping[str, object] | None = None) -> Diagnosis:
         """Draw every conclusion from some facts. An input that is left out has not been asked; `None` is unknown."""
         return Diagnosis(self.engine, {} if facts is None else dict(facts))

@@ -5,8 +5,8 @@ attribute, and those of the last layer are the goals. A case gives all 50 facts,
 goal. All three engines must reach the same conclusions, or the suite stops.
 
 CLIPS gets ordered facts, asserted by one `eval`, and is reset between cases. zen-engine gets one expression node a
-layer. Timed cases are new to every engine. A batch is a pandas frame of text, with each goal read as a column; the peers
-have no batch mode, so their time is that of one case. Loading starts from a file and ends ready to diagnose.
+layer. Timed cases are new to every engine. A batch is a pandas frame of text, with each goal read as a column; the
+peers have no batch mode, so their time is that of one case. Loading starts from a file and ends ready to diagnose.
 """
 
 import json

@@ -16,9 +16,11 @@ from ...solver.tables.table import Column
 from ..attributes import Attribute
 from .circuit import Array, Floats
 from .diagnosis import Diagnosis
+from .distinct import distinct_cases, distinct_outcomes
 from .engine import Engine
 from .facts import GIVEN, Facts, block, block_height
 from .outcome import Outcome
+from .status import Status
 
 _BYTES_AT_ONCE = 4 << 20
 """Cases are run in chunks whose degrees take about this much room, so that they stay in the processor's cache."""
@@ -78,25 +80,21 @@ class Diagnoses(Sequence[Diagnosis]):
 
     def column(self, goal: str, field: str = "value") -> list[Any]:
         """For each case, one field of a goal's outcome: `value`, `status`, `certainty`, `candidates` or `needs`."""
-        outcomes, codes = self.outcomes(goal)
+        reading = self._engine.wiring.readings[self._engine.goal(goal)]
         if field == "needs":
-            return [
-                self[case][goal].needs if outcomes[code].verdict.unsettled else [] for case, code in enumerate(codes)
-            ]
-        fields = np.fromiter((getattr(outcome, field) for outcome in outcomes), object, len(outcomes))
-        column: list[Any] = fields[codes].tolist()
+            return self._needs(reading.attribute.name)
+        if reading.has_one_number and field in _ENDINGS:  # every case may have an outcome of its own
+            cells = reading.number_column(field, *self._summary(goal))
+        else:
+            outcomes, codes = self.outcomes(goal)
+            cells = np.fromiter((getattr(outcome, field) for outcome in outcomes), object, len(outcomes))[codes]
+        column: list[Any] = cells.tolist()
         return column
 
     def outcomes(self, goal: str) -> tuple[list[Outcome], Array]:
         """A goal's distinct outcomes, without their needs, and the position among them of each case's."""
-        rows, number_rows = self._engine.spans[self._engine.goal(goal).name]
         *_, judge = self._engine.judges[self._engine.goal(goal).name]
-        degrees = self._degrees[rows].reshape(2 * (rows.stop - rows.start), len(self))
-        firsts, codes = _distinct([*degrees, *self._numbers[number_rows]], len(self))
-        summaries = np.hstack(
-            [part[:, firsts].T.copy().view(np.uint8) for part in (degrees, self._numbers[number_rows])]
-        )
-        return [judge(summary.tobytes()) for summary in summaries], codes
+        return distinct_outcomes(judge, *self._summary(goal))
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Three columns for each goal, ready for a data frame: its value, status and certainty."""
@@ -113,6 +111,19 @@ class Diagnoses(Sequence[Diagnosis]):
                 taken.add(name)
                 cells = self.column(goal, field)
                 yield Column.of(name, (", ".join(map(str, c)) or None if isinstance(c, list) else c for c in cells))
+
+    def _summary(self, goal: str) -> tuple[Array, Floats]:
+        rows, number_rows = self._engine.spans[self._engine.goal(goal).name]
+        return self._degrees[rows], self._numbers[number_rows]
+
+    def _needs(self, goal: str) -> list[list[str]]:
+        """Backward chaining takes one case at a time, so it is done only for undecided cases that differ."""
+        undecided = [case for case, status in enumerate(self.column(goal, "status")) if status == Status.UNDECIDED]
+        cells = [given.column.codes[undecided] for given in self._answers.values()]
+        examples, codes = distinct_cases(cells or [np.zeros(len(undecided), bool)])
+        found = [self[undecided[example]].needs(goal) for example in examples.tolist()]
+        needs = dict(zip(undecided, codes.tolist(), strict=True))
+        return [list(found[needs[case]]) if case in needs else [] for case in range(len(self))]
 
 
 def diagnose_cases(engine: Engine, cases: Any, override: Iterable[str], layout: Mapping[str, Any]) -> Diagnoses:
@@ -167,20 +178,6 @@ def _facts(engine: Engine, answers: Mapping[Attribute, Answers], cases: slice) -
         else:
             overrides[attribute] = blocks
     return Facts(matrix, overrides)
-
-
-def _distinct(rows: Sequence[Array], cases: int) -> tuple[Array, Array]:
-    """A case of each distinct column of these rows, and for every case the position of its column among them."""
-    if len(rows) <= 16 and all(row.dtype == bool for row in rows):
-        keys = np.zeros(cases, np.uint16)
-        for row in rows:
-            keys += keys + row
-        examples = np.full(1 << len(rows), -1)
-        examples[keys] = np.arange(cases)
-        return examples[examples >= 0], (np.cumsum(examples >= 0) - 1)[keys]
-    table = np.ascontiguousarray(np.array(rows).T)
-    _, firsts, codes = np.unique(table.view(f"V{table.shape[1] * table.itemsize}").ravel(), True, True)
-    return firsts, codes
 
 
 class _Case(Mapping[str, object]):

@@ -1,6 +1,6 @@
 """The result for one case: each goal's outcome, and every degree behind it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from .circuit import Node, State
 from .engine import Engine
 from .outcome import Degree, Outcome
 from .status import Status
+from .trials import affordable_trials, decisive
 
 _CLOSEST = 3
 
@@ -52,9 +53,7 @@ class Diagnosis(Mapping[str, Outcome]):
         except KeyError:
             outcome = self._other_outcome(name)
         else:
-            outcome = judge(
-                self._degrees[degrees] + self._numbers[numbers] if self._numbers else self._degrees[degrees]
-            )
+            outcome = judge(self._degrees[degrees] + self._numbers[numbers])
         return outcome.with_needs(self.needs) if outcome.verdict.unsettled else outcome
 
     def __iter__(self) -> Iterator[str]:
@@ -81,9 +80,8 @@ class Diagnosis(Mapping[str, Outcome]):
 
     def degree(self, subject: Condition | Rule | LearnedRule) -> Degree:
         """The degree of any condition of the knowledge base, or of a rule's premise (before its cf)."""
-        row = self._engine.wiring.conditions[
-            subject.premise if isinstance(subject, Rule | LearnedRule) else subject
-        ].row
+        condition = subject.premise if isinstance(subject, Rule | LearnedRule) else subject
+        row = self._engine.wiring.conditions[condition].row
         return Degree(self._bounds[0][row], self._bounds[1][row])
 
     def open_inputs(self, *goals: str) -> list[str]:
@@ -93,10 +91,13 @@ class Diagnosis(Mapping[str, Outcome]):
         return self._names(nodes)
 
     def needs(self, *goals: str) -> list[str]:
-        """The open inputs that have not been asked, less those that must wait for another of them (`ask after`)."""
-        unasked = [name for name in self.open_inputs(*goals) if name not in self.facts]
-        earlier, waiting = self._engine.model.asked_before, set(unasked)
-        return [name for name in unasked if waiting.isdisjoint(earlier.get(name, ()))]
+        """What to ask: the open inputs that matter and are unasked, less those that must wait (`ask after`)."""
+        names = self._unasked(*goals)
+        if len(names) > 1 and affordable_trials(self._engine) > 1:
+            kept = {name for goal in goals or self for name in self._decisive(goal)}
+            names = [name for name in names if name in kept]
+        earlier, waiting = self._engine.model.asked_before, set(names)
+        return [name for name in names if waiting.isdisjoint(earlier.get(name, ()))]
 
     def inputs_of(self, condition: Condition) -> list[str]:
         """The inputs, unanswered or unknown, that could still move a condition's degree."""
@@ -156,6 +157,14 @@ class Diagnosis(Mapping[str, Outcome]):
             for name, outcome in self.items()
         }
         return {"goals": goals, "overridden": self.overridden, "conflicts": self.conflicts()}
+
+    def _unasked(self, *goals: str) -> list[str]:
+        return [name for name in self.open_inputs(*goals) if name not in self.facts]
+
+    def _decisive(self, goal: str) -> Sequence[str]:
+        if goal not in self._engine.judges:
+            return self._unasked(goal)
+        return decisive(self._engine, self._engine.layout.one_case(self._typed), goal, self._unasked(goal))
 
     def _run(self) -> State:
         return self._engine.run(self._engine.layout.one_case(self._typed))

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solver.errors import RoughcutError
 from ..attributes import Answer, Attribute
 from ..model import Model
 from .circuit import Floats
@@ -78,22 +77,22 @@ class Layout:
 
     def one_case(self, facts: Mapping[str, object]) -> Facts:
         """Read and lay out the facts of one case. A value that is spelled as declared costs a single look-up."""
-        blocks, usual, unusual = self._blank.copy(), self._usual, []
+        blocks, usual, unusual = self._blank.copy(), self._usual, {}
         for fact in facts.items():
             try:
                 position, blocks[position] = usual[fact]
             except (KeyError, TypeError):
-                unusual.append(fact)
+                unusual[fact[0]] = fact[1]
         overrides = {}
-        for name, typed in unusual:
-            attribute = self.model.attribute(name)
-            if name != attribute.name and attribute.name in facts:
-                raise RoughcutError(f"{attribute.name} is given twice")
-            numbers = block(attribute, attribute.read(typed))
-            if attribute in self._positions:
-                blocks[self._positions[attribute]] = _bytes(numbers)
-            else:
-                overrides[attribute] = np.array(numbers, np.float64)[:, None]
+        if unusual:
+            # A name that is spelled another way may repeat any of the others.
+            is_spelled_right = self.model.attributes.keys() >= unusual.keys()
+            for name, answer in self.model.read_facts(unusual if is_spelled_right else facts).items():
+                numbers = block(attribute := self.model.attributes[name], answer)
+                if attribute in self._positions:
+                    blocks[self._positions[attribute]] = _bytes(numbers)
+                else:
+                    overrides[attribute] = np.array(numbers, np.float64)[:, None]
         return Facts(np.ndarray((self.height, 1), np.float64, bytearray().join(blocks)), overrides)
 
 

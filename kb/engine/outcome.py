@@ -27,7 +27,7 @@ class Outcome:
     _upper: Sequence[float]
     _needs: Callable[[str], list[str]] | None = field(default=None)
 
-    @cached_property
+    @property
     def status(self) -> Status:
         return self.verdict.status
 

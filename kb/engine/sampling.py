@@ -12,7 +12,7 @@ from ...solver.errors import RoughcutError
 from ...solver.tables.sheet import Sheet
 from ...solver.tables.table import Column
 from ..attributes import Value
-from ..clouds.concepts import generator
+from ..clouds.arguments import generator
 from .batch import Answers, Diagnoses
 from .engine import Engine
 from .facts import block

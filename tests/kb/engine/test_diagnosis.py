@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from roughcut.kb.knowledge_base import load, loads
 from roughcut.kb.shipped import FOLDER
@@ -123,6 +125,15 @@ def test_only_what_could_overtake_the_leader_is_needed():
         rule c: if voltage < 5 then fault = battery cf 0.3"""
     assert fault(rules.format(0.6), smell="yes").value == "fuel"
     assert fault(rules.format(0.8), smell="yes").needs == ["cranks"]
+
+
+def test_an_input_that_only_seems_to_matter_is_not_needed():
+    rules = "rule a: if cranks = no and smell = yes or cranks = no and smell = no then fault = fuel"
+    assert fault(rules).needs == ["cranks"]
+
+
+def test_a_knowledge_base_can_be_sent_to_another_process(flu):
+    assert pickle.loads(pickle.dumps(flu)).diagnose({"temperature": 36})["flu"].value == "no"
 
 
 def test_no_answer_is_not_taken_for_no():

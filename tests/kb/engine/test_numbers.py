@@ -73,6 +73,8 @@ def test_a_derived_number_feeds_further_rules():
     ]
     diagnoses = kb.diagnose_many(cases, override=["bmi"])
     assert diagnoses.column("bmi") == [25, 30, 12.5, None]
+    for field in ("status", "certainty"):
+        assert diagnoses.column("bmi", field) == [getattr(each["bmi"], field) for each in diagnoses]
     assert diagnoses.column("build") == ["heavy", "heavy", "light", None]
 
 

@@ -67,9 +67,10 @@ def test_an_input_that_is_not_needed_cannot_change_the_outcome(kb, rng):
     case = random_case(rng, answered=0.4)
     for goal, outcome in kb.diagnose(case).items():
         assert not outcome.needs or outcome.status == "undecided"
-        needed = {name: rng.choice(ANSWERS[name]) for name in outcome.needs}
-        settled = kb.diagnose(case | needed)[goal]
-        assert not settled.needs
+        needed, settled = {}, outcome
+        while settled.needs:
+            needed |= {name: rng.choice(ANSWERS[name]) for name in settled.needs}
+            settled = kb.diagnose(case | needed)[goal]
         for _ in range(5):
             final = kb.diagnose({name: rng.choice(answers) for name, answers in ANSWERS.items()} | case | needed)[goal]
             if settled.status != "undecided" and final.status != "conflict":

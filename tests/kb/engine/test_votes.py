@@ -1,6 +1,7 @@
 import csv
 import random
 from collections import Counter
+from itertools import product
 
 import pytest
 from roughcut.kb.knowledge_base import loads
@@ -57,6 +58,29 @@ def test_a_reduct_gives_each_row_the_frequencies_of_its_block(seed):
     for row, diagnosis in zip(rows, kb.diagnose_many(kb.tables["t"]), strict=True):
         block = Counter(other[-1] for other in rows if other[:-1] == row[:-1])
         assert diagnosis["d"].candidates == pytest.approx({value: n / block.total() for value, n in block.items()})
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_learned_rules_need_exactly_the_inputs_that_can_change_the_outcome(seed):
+    rng = random.Random(seed)
+    rows = [tuple("abcde"), *((*rng.choices("pq", k=4), rng.choice("xy")) for _ in range(12))]
+    kb = loads("table t -> e\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows) + "learn from t using reduct")
+
+    def outcome(case):
+        return kb.diagnose({name: value for name, value in zip("abcd", case, strict=True) if value})["e"]
+
+    final = {case: (outcome(case).status, outcome(case).value) for case in product("pq", repeat=4)}
+    for partial in product(["p", "q", None], repeat=4):
+        cases = list(product(*(value or "pq" for value in partial)))
+        changing = [
+            name
+            for n, name in enumerate("abcd")
+            if not partial[n] and any(final[case] != final[*case[:n], "p", *case[n + 1 :]] for case in cases)
+        ]
+        if changing:
+            assert outcome(partial).needs == changing
+        else:
+            assert outcome(partial).status in ("undecided", final[cases[0]][0])
 
 
 def test_soybean_diagnoses_its_own_rows(shared):
