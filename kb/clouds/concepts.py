@@ -70,18 +70,16 @@ class Concept(ABC):
         """The z for which exp(−z² / 2) is the expected certainty at x; negative below the concept. NaN gives NaN."""
         low, high, left, right = self.outline
         if x < low:
-            return -math.sqrt(-2 * left.log_certainty(low - x))
-        return 0.0 if x <= high else math.sqrt(-2 * right.log_certainty(x - high))
+            return -left.deviation(low - x)
+        return 0.0 if x <= high else right.deviation(x - high)
 
     def deviations(self, x: Floats, rng: np.random.Generator | None = None) -> Floats:
         """`deviation` for an array. With `rng`, each value meets a width of its own, drawn at random."""
         low, high, left, right = self.outline
-        offsets = x - np.minimum(np.maximum(x, low), high)
+        offsets = x - (low if low == high else np.minimum(np.maximum(x, low), high))
 
         def sizes(width: Width) -> Floats:
-            if rng is None:
-                return np.sqrt(-2 * width.log_certainty(offsets))
-            return in_widths(offsets, width.draw(x.shape, rng))
+            return width.deviations(offsets) if rng is None else in_widths(offsets, width.draw(x.shape, rng))
 
         return np.copysign(sizes(left) if left is right else np.where(offsets < 0, sizes(left), sizes(right)), offsets)
 

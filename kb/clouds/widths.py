@@ -3,16 +3,13 @@
 from __future__ import annotations  # so that `np.random` is not imported for a type's sake
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Real = TypeVar("Real", float, Floats)
-"""One number, or an array of them."""
 
 FAR = 1e6
 """Distances are cut off at this many widths, so that no deviation is infinite."""
@@ -25,32 +22,35 @@ class Width:
     def __init__(self, en: float, he: float) -> None:
         self.en, self.he = en, he
         widths, weights = _nodes(en, he)
-        self._widest = max(float(widths.max()), _NARROWEST)
-        rates = (1 - (self._widest / np.maximum(widths, _NARROWEST)) ** 2) / 2
-        self._nodes = list(zip(rates.tolist(), weights.tolist(), strict=True))
-        self._total = self._mixture(
-            0.0, math.exp
-        )  # rounded as every other sum is, so that certainty at Ex is exactly 1
+        self._widest = max(float(widths[-1]), _NARROWEST)
+        # Multiples of 2⁻⁵⁰ add up without rounding, so that the certainty at Ex is exactly 1.
+        weights = np.ceil(weights / weights.sum() * 2**50) / 2**50
+        weights[weights.argmax()] -= weights.sum() - 1
+        rates = (1 - (self._widest / widths[:-1]) ** 2) / 2
+        self._widest_weight = float(weights[-1])
+        self._narrower = list(zip(rates.tolist(), weights[:-1].tolist(), strict=True))
 
     def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         """Random widths |s|."""
         widths = rng.normal(self.en, self.he, shape)
         return np.abs(widths, out=widths)
 
-    def log_certainty(self, distance: Real) -> Real:
-        """ln E[exp(−d² / 2s²)]. The widest node's curve is factored out of the sum, which thus never underflows."""
-        if isinstance(distance, float):
-            squared = (min(abs(distance), FAR * self._widest) / self._widest) ** 2
-            return math.log(self._mixture(squared, math.exp) / self._total) - squared / 2
-        squares = in_widths(distance, self._widest) ** 2
-        logs: Floats = np.log(self._mixture(squares, np.exp) / self._total) - squares / 2
-        return logs
+    def deviation(self, distance: float) -> float:
+        """The z ≥ 0 for which exp(−z² / 2) is the expected certainty at a distance."""
+        scaled = min(distance / self._widest, FAR)
+        return math.sqrt(self._squared_deviation(scaled * scaled, math))
 
-    def _mixture(self, squared: Any, exp: Callable[[Any], Any]) -> Any:
-        total = 0.0
-        for rate, weight in self._nodes:
+    def deviations(self, distances: Floats) -> Floats:
+        """`deviation` for an array."""
+        sizes: Floats = np.sqrt(self._squared_deviation(in_widths(distances, self._widest) ** 2, np))
+        return sizes
+
+    def _squared_deviation(self, squared: Any, library: Any) -> Any:
+        """−2 ln Σ weight · exp(−d² / 2s²). The widest node's curve is factored out, so the sum never underflows."""
+        total, exp = self._widest_weight, library.exp
+        for rate, weight in self._narrower:
             total += weight * exp(rate * squared)
-        return total
+        return squared - 2 * library.log(total)
 
 
 def in_widths(distance: Floats, width: Floats | float) -> Floats:
@@ -61,15 +61,15 @@ def in_widths(distance: Floats, width: Floats | float) -> Floats:
 
 
 def _nodes(en: float, he: float) -> tuple[Floats, Floats]:
-    """Widths, and weights in proportion to their probability."""
-    if he <= en * 1e-9:
+    """Rising widths, and weights in proportion to their probability."""
+    if he <= max(en * 1e-9, _NARROWEST):
         return np.array([en]), np.ones(1)
-    if he <= en / 7:
-        points, weights = _gauss("hermite", 8)
+    if he <= 0.16 * en:
+        points, weights = _gauss("hermite", 5 if he <= 0.11 * en else 8)
         return en + he * points, weights
     # Once s comes near 0 the integrand has a notch there, on which Gauss–Hermite stalls. So fold the law of s at 0, and
     # integrate over the cube root of |s|, which crowds the nodes into the notch.
-    points, weights = _gauss("legendre", 64)
+    points, weights = _gauss("legendre", 32 if he <= 0.31 * en else 64)
     centre = en / he
     low, high = math.cbrt(max(centre - 8, 0)), math.cbrt(centre + 8)
     roots = low + (high - low) * (points + 1) / 2

@@ -26,7 +26,9 @@ def test_expected_certainty_has_the_reference_values(cloud, expected):
     assert [cloud.certainty(x) for x in expected] == pytest.approx(list(expected.values()), abs=1e-6)
 
 
-@pytest.mark.parametrize(("en", "he"), [(1, 0.01), (7, 1), (1, 0.15), (3, 1), (1, 1), (1, 10), (1, 1000), (0, 1)])
+@pytest.mark.parametrize(
+    ("en", "he"), [(1, 0.11), (1, 0.16), (1, 0.161), (1, 0.31), (3, 1), (1, 1), (1, 10), (1, 1000), (0, 1)]
+)
 def test_expected_certainty_agrees_with_adaptive_integration(en, he):
     def integral(x):
         def integrand(log_width):
