@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from ..dsl.problems import KnowledgeBaseError, Problem
 from ..solver.files import FileName, read_text
-from .compiler.compile import Compilation, building, compile_text
+from .collector import building
+from .compiler.compile import Compilation, compile_text
 from .engine.diagnosis import Diagnosis
 from .engine.engine import Engine
 from .model import Model
 
 if TYPE_CHECKING:
+    from .consultation.session import Session
     from .engine.batch import Diagnoses
     from .engine.sampling import Variation
 
@@ -65,6 +67,18 @@ class KnowledgeBase(Model):
         from .engine.batch import diagnose_cases
 
         return diagnose_cases(self.engine, cases, override, layout)
+
+    def consult(self, answers: Mapping[str, object] | None = None, goals: Iterable[str] | None = None) -> Session:
+        """Start a consultation, which also explains. It may begin with some answers, and keep to some of the goals."""
+        from .consultation.session import Session
+
+        return Session(self.engine, answers, goals)
+
+    def resume(self, path: FileName) -> Session:
+        """Take up a consultation that was saved."""
+        from .consultation.session import Session
+
+        return Session.resume(self.engine, path)
 
     def sample(self, facts: Mapping[str, object], samples: int = 1000, seed: int = 0) -> dict[str, Variation]:
         """For each goal, how far its outcome varies when the clouds are sampled rather than taken at their mean."""

@@ -1,0 +1,1 @@
+"""A diagnosis that is reached one question at a time."""

@@ -1,0 +1,52 @@
+"""The file that a consultation is saved in: JSON with a format version, the goals, and the answers in order."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...solver.errors import Place, RoughcutError
+from ..attributes import Answer
+from ..model import Model
+
+FORMAT = "roughcut consultation"
+VERSION = 1
+
+
+def saved_text(model: Model, goals: Sequence[str] | None, answers: Mapping[str, Answer]) -> str:
+    """The text of the file. Conclusions are left out, since they follow from the answers."""
+    document = {"format": FORMAT, "version": VERSION, "title": model.title, "goals": goals}
+    document["answers"] = [{"attribute": name, "answer": answer} for name, answer in answers.items()]  # type: ignore[misc]
+    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+
+
+def read_saved(text: str, file: str) -> tuple[list[str] | None, dict[str, Any]]:
+    """The goals, if some were chosen, and the answers. Fields that this version does not know are passed over."""
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        place = Place(file, error.lineno, error.colno)
+        raise RoughcutError(f"this is not a saved consultation: {error.msg.lower()}", place) from None
+    except (RecursionError, ValueError):
+        document = None
+    match document:
+        case {"format": str(name), "version": int(version)} if name == FORMAT and version > VERSION:
+            message = f"this was saved in format {version}, by a later Roughcut; this one reads up to {VERSION}"
+            raise RoughcutError(message, Place(file))
+        case {"format": str(name), "version": int(), "answers": list(entries)} if name == FORMAT:
+            goals = document.get("goals")
+            if goals is None or (isinstance(goals, list) and all(isinstance(goal, str) for goal in goals)):
+                return goals, _answers(entries, file)
+    raise RoughcutError("this is not a saved consultation", Place(file))
+
+
+def _answers(entries: list[Any], file: str) -> dict[str, Any]:
+    answers = {}
+    for count, entry in enumerate(entries, 1):
+        match entry:
+            case {"attribute": str(name), "answer": str() | int() | float() | list() | None as answer}:
+                if name in answers:
+                    raise RoughcutError(f"{name} is answered twice", Place(file))
+                answers[name] = answer
+            case _:
+                raise RoughcutError(f'answer {count} must have an "attribute" and an "answer"', Place(file))
+    return answers
