@@ -1,0 +1,116 @@
+"""Graph problems, on seeded random graphs and structured ones that take the peer from about 0.1 to 30 s.
+
+Clique is timed against NetworkX's `max_weight_clique`. Vertex cover and dominating set are timed against PySAT's RC2
+alone, with Glucose 4 and `adapt`, `exhaust` and `minz`, and stratified where there are weights. Both sides
+start from a NetworkX graph in memory, with compiled code loaded, and must agree on the optimum. The targets are on the
+geometric means.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+from statistics import geometric_mean
+
+import networkx as nx
+from pysat.examples.rc2 import RC2, RC2Stratified
+from pysat.formula import WCNF
+from roughcut import graphs
+
+from ..harness import Figure, faster, seconds
+
+
+def weighted(graph: nx.Graph) -> nx.Graph:
+    draw = random.Random(1)
+    nx.set_node_attributes(graph, {node: draw.randint(1, 100) for node in graph}, "weight")
+    return graph
+
+
+def queens(side: int) -> nx.Graph:
+    squares = [(row, column) for row in range(side) for column in range(side)]
+    lines = ((1, 0), (0, 1), (1, 1), (1, -1))
+    return nx.Graph(
+        (a, b)
+        for a in squares
+        for b in squares
+        if a < b and any((a[0] - b[0]) * x == (a[1] - b[1]) * y for x, y in lines)
+    )
+
+
+CLIQUE: dict[str, Callable[[], nx.Graph]] = {
+    "G(90, 0.9)": lambda: nx.gnp_random_graph(90, 0.9, seed=1),
+    "G(150, 0.7)": lambda: nx.gnp_random_graph(150, 0.7, seed=1),
+    "G(250, 0.5), weighted": lambda: weighted(nx.gnp_random_graph(250, 0.5, seed=1)),
+    "G(1000, 0.1)": lambda: nx.fast_gnp_random_graph(1000, 0.1, seed=1),
+    "Paley 197": lambda: nx.Graph(nx.paley_graph(197)),
+    "geometric, 2,000 nodes": lambda: nx.random_geometric_graph(2000, 0.08, seed=1),
+    "preferential attachment, 5,000 nodes": lambda: nx.barabasi_albert_graph(5000, 10, seed=1),
+}
+VERTEX_COVER: dict[str, Callable[[], nx.Graph]] = {
+    "G(80, 0.2)": lambda: nx.gnp_random_graph(80, 0.2, seed=1),
+    "G(150, 0.04)": lambda: nx.gnp_random_graph(150, 0.04, seed=1),
+    "G(100, 0.1), weighted": lambda: weighted(nx.gnp_random_graph(100, 0.1, seed=1)),
+    "cubic, 160 nodes": lambda: nx.random_regular_graph(3, 160, seed=1),
+    "grid 50 × 50": lambda: nx.grid_2d_graph(50, 50),
+    "Paley 61": lambda: nx.Graph(nx.paley_graph(61)),
+    "small world, 1,000 nodes": lambda: nx.watts_strogatz_graph(1000, 4, 0.1, seed=1),
+    "preferential attachment, 5,000 nodes": lambda: nx.barabasi_albert_graph(5000, 2, seed=1),
+}
+DOMINATING_SET: dict[str, Callable[[], nx.Graph]] = {
+    "G(70, 0.1)": lambda: nx.gnp_random_graph(70, 0.1, seed=1),
+    "G(80, 0.3)": lambda: nx.gnp_random_graph(80, 0.3, seed=1),
+    "G(200, 0.015)": lambda: nx.gnp_random_graph(200, 0.015, seed=1),
+    "cubic, 100 nodes": lambda: nx.random_regular_graph(3, 100, seed=1),
+    "grid 11 × 11": lambda: nx.grid_2d_graph(11, 11),
+    "queens 7 × 7": lambda: queens(7),
+    "geometric, 1,000 nodes": lambda: nx.random_geometric_graph(1000, 0.045, seed=1),
+    "preferential attachment, 5,000 nodes": lambda: nx.barabasi_albert_graph(5000, 2, seed=1),
+}
+
+
+def rc2(graph: nx.Graph, clauses: Iterator[list[object]], weight: str | None) -> int:
+    variables, formula = {node: number for number, node in enumerate(graph, 1)}, WCNF()
+    formula.extend([variables[node] for node in clause] for clause in clauses)
+    for node, variable in variables.items():
+        formula.append([-variable], weight=graph.nodes[node].get(weight, 1))
+    with (RC2Stratified if weight else RC2)(formula, solver="g4", adapt=True, exhaust=True, minz=True) as solver:
+        solver.compute()
+        return int(solver.cost)
+
+
+def networkx_clique(graph: nx.Graph, weight: str | None) -> int:
+    return int(nx.max_weight_clique(graph, weight)[1])
+
+
+def rc2_vertex_cover(graph: nx.Graph, weight: str | None) -> int:
+    return rc2(graph, map(list, graph.edges), weight)
+
+
+def rc2_dominating_set(graph: nx.Graph, weight: str | None) -> int:
+    return rc2(graph, ([node, *graph[node]] for node in graph), weight)
+
+
+RACES = [
+    ("clique", CLIQUE, graphs.maximum_clique, networkx_clique, "NetworkX", 2),
+    ("vertex cover", VERTEX_COVER, graphs.minimum_vertex_cover, rc2_vertex_cover, "RC2", 1),
+    ("dominating set", DOMINATING_SET, graphs.minimum_dominating_set, rc2_dominating_set, "RC2", 1),
+]
+
+
+def race(graph: nx.Graph, ours: Callable[..., graphs.Selection], peer: Callable[..., int]) -> tuple[float, float]:
+    weight = "weight" if nx.get_node_attributes(graph, "weight") else None
+    optima = {ours(graph, weight).weight}
+    times = (
+        seconds(lambda: ours(graph, weight), enough=0.5),
+        seconds(lambda: optima.add(peer(graph, weight)), enough=0.5),
+    )
+    if len(optima) > 1:
+        raise AssertionError(f"the two sides disagree on the optimum: {optima}")
+    return times
+
+
+def figures() -> Iterator[Figure]:
+    for problem, instances, ours, peer, peer_name, target in RACES:
+        times = {name: race(make(), ours, peer) for name, make in instances.items()}
+        for name, (our_time, peer_time) in times.items():
+            yield Figure(f"{problem}: {name}", our_time, peer_time, peer_name)
+        our_mean, peer_mean = map(geometric_mean, zip(*times.values(), strict=True))
+        yield faster(f"{problem}: geometric mean", our_mean, peer_mean, peer_name, target)

@@ -1,0 +1,1 @@
+"""Graph problems: exact answers, the reductions between them, and approximations with their guarantees."""
