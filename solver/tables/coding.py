@@ -1,7 +1,7 @@
 """Giving cells their codes, and new codes when rows or values change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, compress
 from typing import Any, Literal
@@ -88,6 +88,13 @@ def recode(column: Column, values: Sequence[Value]) -> Column:
         code_of = dict(zip(ordered, range(len(ordered)), strict=True))
         codes = np.array([code_of[value] for value in values], code_type(len(ordered))).take(codes)
     return Column(column.name, codes, ordered, column.nominal)
+
+
+def map_text(column: Column, change: Callable[[str], Any]) -> Column:
+    """Change the text cells of a column that has not been tidied yet."""
+    if isinstance(column.values, Numbers):
+        return column
+    return replace(column, values=tuple(change(cell) if isinstance(cell, str) else cell for cell in column.values))
 
 
 def concatenate(pieces: Sequence[Column]) -> Column:

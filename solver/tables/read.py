@@ -2,10 +2,12 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from ..errors import Place, RoughcutError
+from .coding import map_text
 from .formats.delimited import read_body
 from .formats.detect import read_file
 from .options import Layout, check_layout
@@ -69,12 +71,17 @@ def table_from_text(
     decision: Names | None = None,
     ignore: Names = (),
     keep: Names = (),
+    cell: Callable[[str], object] | None = None,
 ) -> Table:
-    """As `table_from_rows`, and far quicker, for lines such as `| a | b |` without quotes. The first is line `line`."""
-    sheet = read_body(
-        io.BytesIO(text.encode()), ["", *map(str.strip, names), ""], "|", Place(source, line), "," not in text
-    )
-    return _table(name_columns(drop_blank_rows(sheet)), decision, ignore, keep, {})
+    """As `table_from_rows`, and far quicker, for lines such as `| a | b |` without quotes. The first is line `line`.
+
+    `cell` is given each distinct text cell, and returns what is to be read in its place.
+    """
+    names = ["", *map(str.strip, names), ""]
+    sheet = drop_blank_rows(read_body(io.BytesIO(text.encode()), names, "|", Place(source, line), "," not in text))
+    if cell:
+        sheet = replace(sheet, columns=tuple(map_text(column, cell) for column in sheet.columns))
+    return _table(name_columns(sheet), decision, ignore, keep, {})
 
 
 def _as_written(source: Any, layout: Layout) -> Sheet:

@@ -8,6 +8,7 @@ from typing import Literal, TextIO
 
 from ...errors import Place, RoughcutError, unknown_name
 from ..cells import Verbatim, fold, trim
+from ..coding import map_text
 from ..rows import Row, collect
 from ..sheet import Sheet
 from ..table import Column
@@ -118,5 +119,4 @@ def _as_declared(column: Column, attribute: Attribute, missing: Collection[str])
     spellings = Counter(map(fold, declared))
     marks: dict[str, object] = {value: Verbatim(value) for value in declared if spellings[fold(value)] > 1}
     marks |= dict.fromkeys(set(missing) - declared)
-    values = tuple(marks.get(cell.strip(), cell) if isinstance(cell, str) else cell for cell in column.values)
-    return replace(column, values=values, nominal=attribute.nominal)  # type: ignore[arg-type]
+    return replace(map_text(column, lambda cell: marks.get(cell.strip(), cell)), nominal=attribute.nominal)

@@ -18,11 +18,11 @@ from typing import IO, AnyStr, TextIO
 import numpy as np
 
 from ...errors import Place, RoughcutError
+from ..coding import map_text
 from ..headers import HEAD_ROWS, find_heading, is_blank
 from ..options import Layout
 from ..rows import Collector, Row, ragged
 from ..sheet import Sheet, numbered
-from ..table import Column, Numbers
 
 FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-].*[\w(])", re.DOTALL)
 """Text that a spreadsheet would run. It is written after an apostrophe, which is taken off again in reading."""
@@ -54,7 +54,7 @@ def read_delimited(text: io.TextIOWrapper, source: str, layout: Layout) -> Sheet
         sheet = read_body(
             file, list(map(_unescaped, heading.names)), delimiter, Place(source, heading.data_line), point
         )
-    columns = tuple(map(_without_escapes, sheet.columns))
+    columns = tuple(map_text(column, _unescaped) for column in sheet.columns)
     return replace(sheet, columns=columns, notes=heading.notes + sheet.notes)
 
 
@@ -252,9 +252,3 @@ def _likely_delimiter(head: list[str]) -> str:
 
 def _unescaped(text: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
-
-
-def _without_escapes(column: Column) -> Column:
-    if isinstance(column.values, Numbers) or "'" not in "".join(map(str, column.values)):
-        return column
-    return replace(column, values=tuple(_unescaped(cell) if isinstance(cell, str) else cell for cell in column.values))
