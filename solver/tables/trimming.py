@@ -75,7 +75,7 @@ def _rows_where_all(sheet: Sheet, text_of: Callable[[Column], str]) -> NDArray[n
     for column in sorted(sheet.columns, key=lambda column: len(column.values)):
         text = text_of(column)
         cells = () if isinstance(column.values, Numbers) else column.values
-        codes = [code for code, cell in enumerate(cells) if name_of(cell) == text]
+        codes = [code for code, cell in enumerate(cells) if cell is not None and name_of(cell) == text]
         if not codes:
             return np.zeros(0, np.intp)
         rows = rows_holding(column, codes) if rows is None else rows[np.isin(column.codes[rows], codes)]

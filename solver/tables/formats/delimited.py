@@ -35,6 +35,7 @@ BULK = 1 << 20
 
 _DELIMITERS = "\t;,|，；"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_ONE_COLUMN = re.compile(r"[^\t;,|\n]+\n(?: *(?:-?\d+(?:,\d+)?|\?)? *(?:\n|$))++")  # of numbers with decimal commas
 _HEAD_CHARACTERS = 1 << 17
 _FEWEST_HEAD_LINES = 10
 
@@ -243,6 +244,8 @@ def _likely_delimiter(head: list[str]) -> str:
         counts = [count for width, count in widths(delimiter).items() if width > 1]
         return sum(counts) + max(counts, default=0)
 
+    if _ONE_COLUMN.fullmatch("".join(head)):
+        return ";"
     scores = {delimiter: score(delimiter) for delimiter in _DELIMITERS if any(delimiter in line for line in head)}
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
