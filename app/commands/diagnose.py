@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...kb.engine.diagnosis import Diagnosis
+from ...kb.explanation.words import counted
 from ...kb.knowledge_base import KnowledgeBase
-from ...solver.errors import RoughcutError, listing
+from ...solver.errors import listing
+from ..explanations import say_explanation
+from ..facts import named_facts, split_claim
 from ..loading import load_knowledge_base
-from ..outcomes import brief, degree_text, say_diagnosis
+from ..outcomes import brief, say_diagnosis
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
 from ..table_options import layout_options
@@ -27,6 +29,7 @@ _CASES_SHOWN = 20
 @click.argument("path", metavar="KB")
 @click.argument("facts", metavar="[NAME=VALUE]...", nargs=-1)
 @click.option("--explain", is_flag=True, help="Show how each conclusion was reached.")
+@click.option("--why-not", metavar="[NAME=]VALUE", multiple=True, help="Show why not this, and what would give it.")
 @click.option("--cases", metavar="TABLE", help="Diagnose every row of a data file.")
 @click.option("-o", "--output", metavar="FILE", help="With --cases: write the rows and their diagnoses as CSV.")
 @click.option("--override", metavar="GOAL", multiple=True, help="With --cases: use this goal's column as a fact.")
@@ -38,6 +41,7 @@ def command(
     path: str,
     facts: tuple[str, ...],
     explain: bool,
+    why_not: tuple[str, ...],
     cases: str | None,
     output: str | None,
     override: tuple[str, ...],
@@ -53,50 +57,46 @@ def command(
     """
     if cases is None and (output or override or layout):
         raise click.UsageError("--output, --override and the options for reading a table go with --cases")
-    if cases is not None and (facts or explain or samples is not None):
-        raise click.UsageError("--cases takes its facts from the file, and goes with neither --explain nor --samples")
+    if cases is not None and (facts or explain or why_not or samples is not None):
+        raise click.UsageError(
+            "--cases takes its facts from the file, so --explain, --why-not and --samples do not apply"
+        )
     kb = load_knowledge_base(path)
     if cases is None:
-        _one_case(kb, _named(kb, facts), explain, samples, seed, as_json)
+        _one_case(kb, named_facts(kb, facts), explain, why_not, samples, seed, as_json)
     else:
         _many_cases(kb, cases, output, override, layout, as_json)
 
 
-def _named(kb: KnowledgeBase, words: tuple[str, ...]) -> dict[str, str]:
-    """Split each NAME=VALUE. A name may itself hold `=`, and an `any of` attribute may be named again."""
-    facts: dict[str, str] = {}
-    for word in words:
-        if "=" not in word:
-            raise RoughcutError(f"a fact is written NAME=VALUE, with no spaces around =, not {word!r}")
-        signs = [position for position, letter in enumerate(word) if letter == "="]
-        sign = next((position for position in signs if word[:position] in kb.attributes), signs[0])
-        attribute, typed = kb.attribute(word[:sign]), word[sign + 1 :]
-        if attribute.name in facts and attribute.kind != "any_of":
-            raise RoughcutError(f"{attribute.name} is given twice")
-        facts[attribute.name] = f"{facts[attribute.name]}, {typed}" if attribute.name in facts else typed
-    return facts
-
-
 def _one_case(
-    kb: KnowledgeBase, facts: dict[str, str], explain: bool, samples: int | None, seed: int, as_json: bool
+    kb: KnowledgeBase,
+    facts: dict[str, str],
+    explain: bool,
+    why_not: tuple[str, ...],
+    samples: int | None,
+    seed: int,
+    as_json: bool,
 ) -> None:
-    diagnosis = kb.diagnose(facts)
+    session = kb.consult(facts)
+    diagnosis = session.diagnosis
+    with working("explaining"):
+        hows = {name: session.how(name) for name in diagnosis if explain}
+        why_nots = [session.why_not(*split_claim(kb, claim)) for claim in why_not]
     with working("sampling"):
         variations = {} if samples is None else kb.sample(facts, samples, seed)
     if as_json:
         document = diagnosis.to_json()
         for name, goal in document["goals"].items():
             if explain:
-                goal["explanation"] = _explanation(kb, diagnosis, name)
+                goal["explanation"] = hows[name].to_json()
             if variations:
                 goal["samples"] = _variation_fields(variations[name])
-        say_json(document)
+        say_json(document | ({"why_not": [each.to_json() for each in why_nots]} if why_nots else {}))
         return
     say_diagnosis(diagnosis)
-    for name in diagnosis if explain else ():
-        say(f"\nHow {name} was reached", bold=True)
-        for line in _explanation(kb, diagnosis, name):
-            say(f"  {line}")
+    for explanation in (*hows.values(), *why_nots):
+        say()
+        say_explanation(explanation)
     for name, variation in variations.items():
         say(f"\n{name}, over {samples:,} samples", bold=True)
         rows = [(f"{share:.1%}", f"{status} {listing(values)}") for (status, values), share in variation.shares.items()]
@@ -104,11 +104,6 @@ def _one_case(
             if spread:
                 rows.append((label, f"median {spread[1]:.4g}; 90% lie from {spread[0]:.4g} to {spread[2]:.4g}"))
         say_grid(rows)
-
-
-def _explanation(kb: KnowledgeBase, diagnosis: Diagnosis, name: str) -> list[str]:
-    degrees = {rule: diagnosis.degree(rule) for rule in kb.derived.get(kb.attributes[name], ())}
-    return [f"{rule.name}: {rule} ({degree_text(degree)})" for rule, degree in degrees.items() if degree.upper]
 
 
 def _variation_fields(variation: Variation) -> dict[str, Any]:
@@ -135,7 +130,7 @@ def _many_cases(
         _say_first_cases(batch)
     for note in batch.notes:
         say(note, dim=True)
-    say(f"Diagnosed {len(batch):,} case{'s' * (len(batch) != 1)}" + (f" into {output}." if output else "."))
+    say(f"Diagnosed {counted(len(batch), 'case')}" + (f" into {output}." if output else "."))
     for name, counts in statuses.items():
         say(f"  {name}: " + ", ".join(f"{count:,} {status}" for status, count in counts.most_common()))
 

@@ -83,7 +83,7 @@ class Session:
     ) -> None:
         self._engine, self._model = engine, engine.model
         named = [goals] if isinstance(goals, str) else goals or ()
-        self._chosen_goals = tuple(dict.fromkeys(engine.goal(name).name for name in named))
+        self.chosen_goals = tuple(dict.fromkeys(engine.goal(name).name for name in named))
         self._answers = self._model.read_facts({} if answers is None else answers)
         self._history: list[tuple[str, dict[str, Answer]]] = []
         self._refresh()
@@ -103,7 +103,7 @@ class Session:
     @property
     def goals(self) -> tuple[str, ...]:
         """The goals that questions are asked for."""
-        return self._chosen_goals or tuple(self.diagnosis)
+        return self.chosen_goals or tuple(self.diagnosis)
 
     @property
     def answers(self) -> dict[str, Answer]:
@@ -179,7 +179,7 @@ class Session:
 
     def save(self, path: FileName) -> None:
         """Write the answers to a file, for `KnowledgeBase.resume`."""
-        write_text(path, saved_text(self._model, self._chosen_goals or None, self._answers), self._model.files)
+        write_text(path, saved_text(self._model, self.chosen_goals or None, self._answers), self._model.files)
 
     def to_json(self) -> dict[str, Any]:
         """The diagnosis as `diagnose --json` has it, with the answers and the next question."""
