@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from ..kb.attributes import Attribute, Value
 from ..kb.engine.diagnosis import Diagnosis
-from ..kb.engine.outcome import Degree, Outcome
+from ..kb.engine.outcome import Outcome
 from ..kb.engine.status import Status
+from ..kb.explanation.words import degree_text, values_text
 from ..solver.errors import listing
 from .output import say
 
@@ -70,19 +70,3 @@ def reasons(diagnosis: Diagnosis, name: str) -> Iterable[str]:
         yield "these certain rules disagree:"
     for rule in diagnosis.conflicting(name) or diagnosis.closest(name):
         yield f"  {rule.name}: {rule}"
-
-
-def values_text(attribute: Attribute, values: Iterable[Value]) -> str:
-    """Values with commas between them; a number has six digits and its unit."""
-    if attribute.kind == "number":
-        return ", ".join(f"{value:.6g} {attribute.unit or ''}".rstrip() for value in values)
-    return ", ".join(map(str, values))
-
-
-def degree_text(degree: Degree) -> str:
-    """
-    >>> degree_text(Degree(0.5, 0.5)), degree_text(Degree(0, 2 / 3))
-    ('0.5', '0 to 0.667')
-    """
-    lower, upper = (f"{round(bound, 3):g}" for bound in degree)
-    return lower if lower == upper else f"{lower} to {upper}"

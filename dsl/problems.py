@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..solver.errors import Place, RoughcutError
 
-Severity = Literal["error", "warning"]
+Severity = Literal["error", "warning", "note"]
 
 _MOST_SHOWN = 50
 _CONTEXT = 70
@@ -14,7 +14,7 @@ _CONTEXT = 70
 
 @dataclass(frozen=True)
 class Problem:
-    """One fault. An error stops the knowledge base from loading; a warning does not.
+    """One fault. An error stops the knowledge base from loading; a warning or a note does not.
 
     >>> print(Problem("unknown-name", "error", "unknown attribute 'flue'", "a.kb", 3, 6, 4, "goal flue"))
     a.kb:3:6: error: unknown attribute 'flue'

@@ -43,8 +43,7 @@ def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
         rest, line = rest[ruling.end() + 1 :], line + 1
     count = rest.count("|\n") + 1
     is_regular = rest.endswith("|") and rest.count("|") == count * (len(header.cells) + 1)
-    has_marks = any(mark in rest for mark in ('"', "“", "`", "#", "---"))
-    return (header, line, rest) if is_regular and not has_marks and not header.is_ruling else None
+    return (header, line, rest) if is_regular and "---" not in rest and not header.is_ruling else None
 
 
 def split_row(text: str, line: int) -> Row:

@@ -75,6 +75,8 @@ class Attribute:
         >>> age.read("36,5"), age.read("Unknown")
         (36.5, None)
         """
+        if typed is None:
+            return None
         if type(typed) in (int, float) and self.kind == "number" and self.holds(typed):
             return typed  # type: ignore[return-value]
         if self.kind == "any_of" and isinstance(typed, Iterable) and not isinstance(typed, str):

@@ -1,8 +1,5 @@
 """The compiler's stages, in order."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from ...dsl import tree
@@ -11,6 +8,7 @@ from ...solver.errors import Place, RoughcutError, unknown_name
 from ...solver.files import FileName, read_text
 from ...solver.tables.table import Table
 from ..attributes import Attribute
+from ..collector import building
 from ..conditions import attributes_in
 from ..model import DEFAULT_THRESHOLD, Model
 from .declarations import check_mentions, declare_attributes
@@ -88,18 +86,6 @@ def read_tables(path: FileName, name: str | None = None) -> dict[str, Table]:
     if scope.failed:
         raise KnowledgeBaseError(problem for problem in _sorted(scope) if problem.severity == "error")
     return tables
-
-
-@contextmanager
-def building() -> Iterator[None]:
-    """Hold off the garbage collector, which would otherwise take half the time while many small objects are made."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _threshold(scope: Scope) -> float:

@@ -81,7 +81,7 @@ def _read(scope: Scope, statement: tree.Table, declared: Spellings) -> Table:
         if statement.path:
             layout: Any = {option.text.lower(): _layout_value(option, value) for option, value in statement.layout}
             table = read_table(path := scope.path(statement.path), **roles(()), **layout)
-            if table.label and declared.find(table.label.name):
+            if table.label and (declared.find(table.label.name) or table.notes):  # a note may name a second label
                 table = read_table(path, **roles(read_cases(path, **layout).names), **layout)
         else:
             table = inline_table(statement, scope.document.file, roles)

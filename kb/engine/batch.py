@@ -14,16 +14,14 @@ from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ...solver.tables.table import Column
 from ..attributes import Attribute
+from ..collector import building
 from .circuit import Array, Floats
 from .diagnosis import Diagnosis
 from .distinct import distinct_cases, distinct_outcomes
 from .engine import Engine
-from .facts import GIVEN, Facts, block, block_height
+from .facts import GIVEN, block, block_height
 from .outcome import Outcome
 from .status import Status
-
-_BYTES_AT_ONCE = 4 << 20
-"""Cases are run in chunks whose degrees take about this much room, so that they stay in the processor's cache."""
 
 _MOST_NAMED = 12
 _ENDINGS = {"value": "", "status": "_status", "certainty": "_certainty"}
@@ -52,15 +50,16 @@ class Diagnoses(Sequence[Diagnosis]):
         self.notes = tuple(notes)
         """What became of the columns that were not used as facts."""
         self._engine, self._answers = engine, answers
+        self._outcomes: dict[str, tuple[list[Outcome], Array]] = {}
         self._degrees: Array = np.empty((len(engine.goal_rows), 2, len(sheet)), engine.dtype)
         self._numbers = np.empty((len(engine.goal_number_rows), len(sheet)))
-        bytes_a_case = len(engine.circuit.nodes) * (0.25 if engine.circuit.crisp else 16) + 16 * engine.layout.height
-        size = max(int(_BYTES_AT_ONCE / bytes_a_case), 8)
-        for start in range(0, len(sheet), size):
-            cases = slice(start, min(start + size, len(sheet)))
-            state = engine.run(_facts(engine, answers, cases), rng)
-            self._degrees[:, :, cases] = state.read(engine.goal_rows)
-            self._numbers[:, cases] = state.numbers[engine.goal_number_rows]
+        nothing = engine.layout.one_case({})
+        varied = {attribute: (given.blocks, given.column.codes) for attribute, given in answers.items()}
+        for start in range(0, len(sheet), engine.cases_at_once):
+            stop = min(start + engine.cases_at_once, len(sheet))
+            state = engine.run(engine.layout.many_cases(nothing, varied, range(start, stop)), rng)
+            self._degrees[:, :, start:stop] = state.read(engine.goal_rows)
+            self._numbers[:, start:stop] = state.numbers[engine.goal_number_rows]
 
     def __len__(self) -> int:
         return len(self.sheet)
@@ -93,8 +92,12 @@ class Diagnoses(Sequence[Diagnosis]):
 
     def outcomes(self, goal: str) -> tuple[list[Outcome], Array]:
         """A goal's distinct outcomes, without their needs, and the position among them of each case's."""
-        *_, judge = self._engine.judges[self._engine.goal(goal).name]
-        return distinct_outcomes(judge, *self._summary(goal))
+        if (found := self._outcomes.get(goal)) is None:
+            *_, judge = self._engine.judges[self._engine.goal(goal).name]
+            with building():
+                found = distinct_outcomes(judge, *self._summary(goal))
+            self._outcomes = {goal: found}  # another field of this goal is likely to be read next
+        return found
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Three columns for each goal, ready for a data frame: its value, status and certainty."""
@@ -167,17 +170,6 @@ def _blocks(engine: Engine, attribute: Attribute, column: Column, sheet: Sheet) 
             if (rows := np.flatnonzero(column.codes == code)).size:
                 raise RoughcutError(f"case {rows[0] + 1}: {error.message}", sheet.place(int(rows[0]))) from None
     return blocks
-
-
-def _facts(engine: Engine, answers: Mapping[Attribute, Answers], cases: slice) -> Facts:
-    matrix, overrides = engine.layout.blank(cases.stop - cases.start), {}
-    for attribute, given in answers.items():
-        blocks = given.blocks.take(given.column.codes[cases], 1)
-        if start := engine.layout.starts.get(attribute):
-            matrix[start : start + len(blocks)] = blocks
-        else:
-            overrides[attribute] = blocks
-    return Facts(matrix, overrides)
 
 
 class _Case(Mapping[str, object]):

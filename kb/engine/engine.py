@@ -17,6 +17,7 @@ from .readings import Reading
 from .wiring import Wiring
 
 _REMEMBERED_OUTCOMES = 256
+_BYTES_AT_ONCE = 4 << 20
 
 
 class Engine:
@@ -32,6 +33,9 @@ class Engine:
         self.wiring = Wiring(model, self.layout)
         self.circuit = Circuit(self.wiring.nodes)
         self.dtype = np.dtype(np.bool_ if self.circuit.crisp else np.float64)
+        bytes_a_case = len(self.circuit.nodes) * (0.25 if self.circuit.crisp else 16) + 16 * self.layout.height
+        self.cases_at_once = max(int(_BYTES_AT_ONCE / bytes_a_case), 32)
+        """How many cases to run together, for their degrees to stay in the processor's cache."""
         readings = [self.wiring.readings[goal] for goal in model.goals]
         self.goal_rows = rows_of(node for reading in readings for node in reading.nodes)
         self.goal_number_rows = np.array([row for reading in readings for row in reading.number_rows], np.intp)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..attributes import Answer, Attribute
 from ..model import Model
-from .circuit import Floats
+from .circuit import Array, Floats
 
 UNKNOWN = -1
 GIVEN = -2
@@ -69,12 +69,6 @@ class Layout:
         self.height += 1
         return self.height - 1
 
-    def blank(self, cases: int) -> Floats:
-        """The matrix for cases in which nothing has been asked."""
-        matrix = np.full((self.height, cases), np.nan)
-        matrix[ZERO_ROW] = 0
-        return matrix
-
     def one_case(self, facts: Mapping[str, object]) -> Facts:
         """Read and lay out the facts of one case. A value that is spelled as declared costs a single look-up."""
         blocks, usual, unusual = self._blank.copy(), self._usual, {}
@@ -94,6 +88,22 @@ class Layout:
                 else:
                     overrides[attribute] = np.array(numbers, np.float64)[:, None]
         return Facts(np.ndarray((self.height, 1), np.float64, bytearray().join(blocks)), overrides)
+
+    def many_cases(self, shared: Facts, varied: Mapping[Attribute, tuple[Floats, Array]], cases: range) -> Facts:
+        """Cases that have the facts of one, apart from those `varied`.
+
+        Each varied attribute has its possible blocks, as columns, and for every case the position of one of them.
+        """
+        matrix = np.empty((self.height, len(cases)))
+        matrix[:] = shared.matrix
+        overrides = {attribute: given.repeat(len(cases), 1) for attribute, given in shared.overrides.items()}
+        for attribute, (blocks, codes) in varied.items():
+            chosen = blocks.take(codes[cases.start : cases.stop], 1)
+            if start := self.starts.get(attribute):
+                matrix[start : start + len(chosen)] = chosen
+            else:
+                overrides[attribute] = chosen
+        return Facts(matrix, overrides)
 
 
 def _bytes(numbers: list[float]) -> bytes:

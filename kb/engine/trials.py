@@ -36,11 +36,11 @@ def decisive(engine: Engine, facts: Facts, goal: str, names: Sequence[str]) -> S
     shape = [len(each) for each in answers]
     if math.prod(shape) > affordable_trials(engine) or len(shape) > math.log2(_MOST_TRIALS):
         return names
-    matrix = facts.matrix.repeat(math.prod(shape), axis=1)
-    for input, each, picks in zip(inputs, answers, np.indices(shape), strict=True):
-        start = engine.layout.starts[input]
-        matrix[start : start + 2] = np.transpose([block(input, answer) for answer in each])[:, picks.ravel()]
-    state = engine.run(Facts(matrix, facts.overrides))
+    varied = {
+        input: (np.array([block(input, answer) for answer in each], np.float64).T, picks.ravel())
+        for input, each, picks in zip(inputs, answers, np.indices(shape), strict=True)
+    }
+    state = engine.run(engine.layout.many_cases(facts, varied, range(math.prod(shape))))
     (rows, number_rows), (*_, judge) = engine.spans[goal], engine.judges[goal]
     summary = state.read(engine.goal_rows[rows]), state.numbers[engine.goal_number_rows[number_rows]]
     outcomes, codes = distinct_outcomes(judge, *summary)

@@ -77,7 +77,7 @@ def test_the_cases_are_never_written_over(run, cases):
 
 
 def test_flu_needs_no_numba():
-    command = f"cli.main(['diagnose', {str(FLU)!r}], standalone_mode=False)"
+    command = f"cli.commands(['diagnose', {str(FLU)!r}], standalone_mode=False)"
     code = f"import sys; from roughcut.app import cli; {command}; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "lark" in modules

@@ -45,7 +45,17 @@ def tables(draw):
 
 def cells(table):
     columns = [table.label, *table.attributes, *table.decisions]
-    return [column and (column.name, [column[row] for row in range(len(table))]) for column in columns]
+    return [column and (column.name, column.cells()) for column in columns]
+
+
+def test_a_large_table_with_quoted_values_survives():
+    words = ["very  high", "Yes", "yes", "007", None, 7, "#1", " x", 'a"b']
+    columns = [
+        Column.of(name, [words[(row * step) % len(words)] for row in range(60_000)])
+        for name, step in [("a", 1), ("b", 2)]
+    ]
+    table = Table(tuple(columns), (Column.of("d", ["1", 1] * 30_000),))
+    assert cells(loads(table_file(table)).tables["cases"]) == cells(table)
 
 
 @settings(max_examples=150)

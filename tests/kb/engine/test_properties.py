@@ -3,7 +3,6 @@ import random
 
 import pytest
 from random_bases import ANSWERS, DECLARATIONS, close, naive_degree, naive_value, random_case, random_rules
-from roughcut.kb.engine import batch
 from roughcut.kb.knowledge_base import loads
 
 SEEDS = range(60)
@@ -53,8 +52,8 @@ def test_more_answers_never_widen_a_bound(kb, rng):
             assert before[key][0] <= lower <= upper <= before[key][1]
 
 
-def test_a_batch_gives_what_its_cases_give_one_by_one(kb, rng, monkeypatch):
-    monkeypatch.setattr(batch, "_BYTES_AT_ONCE", 1)  # several chunks, the last of them with one case
+def test_a_batch_gives_what_its_cases_give_one_by_one(kb, rng):
+    kb.engine.cases_at_once = 8  # several chunks, the last of them with one case
     cases = [random_case(rng) | {"a": "yes", "middle": rng.choice([None, None, "high"])} for _ in range(17)]
     diagnoses = kb.diagnose_many(cases, override=["middle"])
     singles = [kb.diagnose({name: fact for name, fact in case.items() if fact is not None}) for case in cases]
