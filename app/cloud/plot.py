@@ -82,7 +82,7 @@ def _terms(path: str, name: str, data: str | None, output: str, seed: int) -> No
 
 def _response(path: str, goal: str, over: Sequence[str], facts: Sequence[str], output: str) -> None:
     from ...kb.knowledge_base import load
-    from ..commands.diagnose import _named
+    from ..facts import named_facts
 
     kb = load(path)
-    draw_response(response(kb, goal, over, _named(kb, tuple(facts))), output, inputs=kb.files)
+    draw_response(response(kb, goal, over, named_facts(kb, facts)), output, inputs=kb.files)

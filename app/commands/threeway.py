@@ -145,4 +145,5 @@ def _stage_fields(table: Table, stage: Stage) -> dict[str, object]:
         outcome = {"probability": block.hits / len(rows), "action": block.action}
         return {"values": block.cells, "rows": rows, **outcome, **described[id(block.losses)]}
 
-    return {"columns": stage.columns, **stage.counts, "wrong": stage.wrong, "blocks": list(map(fields, stage.blocks))}
+    counts = {str(action): count for action, count in stage.counts.items()}
+    return {"columns": stage.columns, **counts, "wrong": stage.wrong, "blocks": list(map(fields, stage.blocks))}

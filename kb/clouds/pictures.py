@@ -43,7 +43,9 @@ def draw_cloud(
             axes.set(xlabel="value", ylabel="certainty")
             figure.legend(loc="outside lower right", ncols=2, markerscale=3)
             return
-        dots = axes.scatter(*values.T, c=certainties, s=6, linewidths=0, vmin=0, vmax=1, rasterized=True)
+        dots = axes.scatter(
+            values[:, 0], values[:, 1], c=certainties, s=6, linewidths=0, vmin=0, vmax=1, rasterized=True
+        )
         grid = np.meshgrid(*(np.linspace(*span([concept]), 200) for concept in concepts))
         degrees = JointCloud(*concepts).certainty(np.stack(grid, axis=-1))
         contours = axes.contour(*grid, degrees, [0.05, 0.5], colors=INK, linewidths=0.9, linestyles=["--", "-"])

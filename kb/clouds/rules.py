@@ -9,16 +9,21 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...solver.errors import RoughcutError, unknown_name
-from .concepts import Concept
-from .widths import FAR, Floats
+from .arguments import Seed, generator
+from .concepts import Cloud, Concept
+from .widths import Floats
+
+Flags = NDArray[np.bool_]
 
 FIRING = math.exp(-4.5 - 1e-9)
 """A rule fires when it is at least this active: within 3 widths, give or take rounding."""
+_NEGLIGIBLE = 1e-12  # a rule this faint moves no average, so its missing inputs are not waited for
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,6 @@ class Antecedent:
     input: int
     concept: Concept
     direction: int = 1
-    term: int = 0
-    """The concept's number among its input's terms, for cases that name a term in place of a number."""
 
 
 @dataclass(frozen=True)
@@ -40,25 +43,24 @@ class CloudRule:
     consequent: Concept
 
 
-@dataclass(frozen=True)
-class Inference:
-    """What a set of rules concluded. Each array has one entry a case; those by rule have the rules as first axis."""
+class Inference(NamedTuple):
+    """What a set of rules concluded, with an entry for each case. What goes by rule has the rules as first axis."""
 
     value: Floats
-    """NaN unless `concluded`."""
-    concluded: NDArray[np.bool_]
-    """Some rule fires, and none is waiting."""
+    """NaN where no rule fires, or where it is `undecided`."""
+    certainty: Floats
+    """The activation of the strongest rule, or 0 where there is no value."""
+    undecided: Flags
+    """Some rule lacks an input that could change the outcome."""
     activations: Floats
     """By rule. For a rule that lacks an input, the most that it could be."""
     proposals: Floats
     """By rule: the value that it alone would give."""
-    waiting: NDArray[np.bool_]
-    """By rule: it lacks an input that could change the outcome."""
 
 
 def weighted_average(activations: Floats, proposals: Floats) -> Floats:
     """The mean of all rules' proposals, weighted by activation."""
-    mean: Floats = (activations * proposals).sum(axis=0) / np.maximum(activations.sum(axis=0), FIRING)
+    mean: Floats = np.einsum("r...,r...", activations, proposals) / (np.add.reduce(activations) + 1e-300)
     return mean
 
 
@@ -92,10 +94,9 @@ COMBINATIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
 class CloudRules:
     """All the rules that conclude one number.
 
-    >>> from roughcut.cloud import Cloud
     >>> steps = [(10, Cloud(0, 5)), (20, Cloud(40, 10)), (30, Cloud(100, 10))]
     >>> rules = [CloudRule((Antecedent(0, Cloud(ex, 4)),), then) for ex, then in steps]
-    >>> print(CloudRules(rules, "virtual_cloud").infer([23]).value.round(6))
+    >>> print(CloudRules(rules, "virtual_cloud").infer([23]).value)
     58.0
     """
 
@@ -110,63 +111,82 @@ class CloudRules:
         if not rules:
             raise RoughcutError("there must be at least one rule")
         self.rules, self.combine, self.bounds = tuple(rules), combine, bounds
-        terms = {(part.input, part.term, part.concept): 0 for rule in rules for part in rule.antecedents}
-        self._terms = {term: position for position, term in enumerate(terms)}
-        self._uses, self._directions = np.zeros((2, len(rules), len(terms)))  # rule by term
+        self.antecedents = list(dict.fromkeys(part for rule in rules for part in rule.antecedents))
+        positions = {part: position for position, part in enumerate(self.antecedents)}
+        self._directions = np.array([part.direction for part in self.antecedents], np.float64)
+        # Row k has each rule's kth antecedent. Where it has no more, −1 picks a deviation that is always 0.
+        self._positions = np.full((max(1, *(len(rule.antecedents) for rule in rules)), len(rules)), -1)
         concluding: dict[Concept, list[int]] = {}
         for row, rule in enumerate(rules):
             concluding.setdefault(rule.consequent, []).append(row)
-            for part in rule.antecedents:
-                position = self._terms[part.input, part.term, part.concept]
-                self._uses[row, position], self._directions[row, position] = 1, part.direction
+            for k, part in enumerate(dict.fromkeys(rule.antecedents)):
+                self._positions[k, row] = positions[part]
         self._concluding = [(consequent, np.array(rows)) for consequent, rows in concluding.items()]
+        self._bent = [pair for pair in self._concluding if not isinstance(pair[0], Cloud)]
+        self._lines = np.array([(rule.consequent.centre, rule.consequent.outline.left.en) for rule in rules]).T.copy()
+        # Values are rounded to about 12 digits, so that the order of the rules does not show in them.
+        self._scale = 10.0 ** min(max(12 - math.ceil(math.log10(np.abs(self._lines).max() or 1)), 0), 200)
 
-    def infer(
+    def infer(self, numbers: ArrayLike, seed: Seed = None) -> Inference:
+        """Conclude from a number for each input, or from a row of them with one for each case. NaN is not given.
+
+        With a seed every width is drawn at random. Without one, certainties are the expected ones.
+        """
+        inputs, rng = np.asarray(numbers, np.float64), None if seed is None else generator(seed)
+        rows = [part.concept.deviations(inputs[part.input], rng) for part in self.antecedents]
+        return self.conclude(np.array(rows).reshape(len(rows), *inputs.shape[1:]), rng=rng)
+
+    def conclude(
         self,
-        numbers: ArrayLike,
-        terms: ArrayLike | None = None,
-        gates: ArrayLike | None = None,
+        deviations: Floats,
+        gates: Floats | None = None,
+        unsure: Flags | None = None,
         rng: np.random.Generator | None = None,
     ) -> Inference:
-        """Conclude a number for one case, or for each of many.
+        """Conclude from the deviation from each of `antecedents`, in one case or in a row of them.
 
-        `numbers` has a number for each input, or a row of them with one for each case; NaN is an input not given.
-        `terms`, of the same shape, has the number of the term that a case names instead, or −1.
-        `gates` has for each rule, and each case, a factor from 0 to 1 on its activation.
-        With `rng` every width is drawn at random; without, certainties are the expected ones.
+        By rule, `gates` are factors on the activation; where they are `unsure`, they are the most that they could be.
         """
-        deviations = self._deviations(np.asarray(numbers, np.float64), terms, rng)
-        absent = np.isnan(deviations)
-        deviations[absent] = 0
-        squares = self._uses @ deviations**2
-        activations = np.exp(-0.5 * squares)
+        signed = np.zeros((len(deviations) + 1, *deviations.shape[1:]))
+        np.multiply(deviations.T, self._directions, out=signed[:-1].T)
+        if np.count_nonzero(absent := np.isnan(signed)):
+            signed[absent] = 0
+            lacking = absent[self._positions].any(axis=0)
+            unsure = lacking if unsure is None else lacking | unsure
+        activations, offsets = self._activate(signed)
         if gates is not None:
-            activations *= np.asarray(gates)
-        offsets = np.copysign(np.sqrt(squares), self._directions @ deviations + 1e-12)  # a tie goes to the upper side
-        proposals = np.empty_like(offsets)
-        for consequent, rows in self._concluding:
-            proposals[rows] = consequent.values_at(offsets[rows], rng)
+            activations *= gates
+        proposals = self._proposals(offsets, rng)
 
-        firing = activations >= FIRING
-        concluded = np.asarray(firing.any(axis=0))
-        waiting = np.zeros(firing.shape, np.bool_)
-        if absent.any():
-            heard = (activations > 0) & concluded if self.combine == weighted_average.__name__ else firing
-            waiting = heard & (self._uses @ absent > 0)
-            concluded &= ~waiting.any(axis=0)
-        value = COMBINATIONS[self.combine](activations, proposals)
-        value = np.minimum(np.maximum(value, self.bounds[0]), self.bounds[1])
-        return Inference(np.where(concluded, value, np.nan), concluded, activations, proposals, waiting)
+        strongest = np.maximum.reduce(activations)
+        concluded = strongest >= FIRING
+        undecided = concluded & False
+        if unsure is not None:
+            heard = activations > _NEGLIGIBLE if self.combine == weighted_average.__name__ else activations >= FIRING
+            undecided = concluded & (heard & unsure).any(axis=0)
+            concluded = concluded & ~undecided
+        value = np.rint(COMBINATIONS[self.combine](activations, proposals) * self._scale) / self._scale
+        value = np.where(concluded, np.minimum(np.maximum(value, self.bounds[0]), self.bounds[1]), np.nan)
+        return Inference(value, strongest * concluded, undecided, activations, proposals)
 
-    def _deviations(self, numbers: Floats, terms: ArrayLike | None, rng: np.random.Generator | None) -> Floats:
-        """By distinct antecedent: how many widths each case lies from it."""
-        if numbers.ndim == 1 and rng is None:
-            case = numbers.tolist()
-            deviations = np.array([concept.deviation(case[input]) for input, _, concept in self._terms])
-        else:
-            rows = [concept.deviations(numbers[input], rng) for input, _, concept in self._terms]
-            deviations = np.array(rows).reshape(len(rows), *numbers.shape[1:])
-        if terms is not None and (named := np.asarray(terms)).max(initial=-1) >= 0:
-            for row, (input, term, _) in enumerate(self._terms):
-                deviations[row] = np.where(named[input] < 0, deviations[row], FAR * (named[input] != term))
-        return deviations
+    def _activate(self, deviations: Floats) -> tuple[Floats, Floats]:
+        """Each rule's activation, and its offset in widths. Arrays are reused: fresh memory costs more than the sums."""
+        sides = deviations.take(self._positions[0], 0)
+        squares, scratch = sides * sides, np.empty_like(sides)
+        for positions in self._positions[1:]:
+            sides += deviations.take(positions, 0, scratch, "wrap")
+            squares += np.square(scratch, out=scratch)
+        sides += 1e-12  # a tie goes to the upper side
+        activations = np.exp(np.multiply(squares, -0.5, out=scratch), out=scratch)
+        return activations, np.copysign(np.sqrt(squares, out=squares), sides, out=squares)
+
+    def _proposals(self, offsets: Floats, rng: np.random.Generator | None) -> Floats:
+        """Turn offsets into values, in place. For normal clouds that is a straight line, so they go all at once."""
+        others = self._bent if rng is None else self._concluding
+        values = [(rows, consequent.values_at(offsets[rows], rng)) for consequent, rows in others]
+        centres, widths = self._lines if offsets.ndim == 1 else self._lines[..., None]
+        offsets *= widths
+        offsets += centres
+        for rows, proposals in values:
+            offsets[rows] = proposals
+        return offsets

@@ -1,4 +1,4 @@
-"""The operations that bring in other mathematics: cloud terms, arithmetic, votes and cloud rules."""
+"""The operations that bring in other mathematics: arithmetic and votes."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,9 +8,9 @@ import numpy as np
 
 from ...solver.learning.voting import nearest_rules
 from ..attributes import Attribute
-from ..clouds.rules import FIRING, CloudRules
+from ..clouds.rules import FIRING
 from ..conditions import COMPARISONS, Expression, calculate, conjuncts
-from ..model import Rule, Vote
+from ..model import Vote
 from .circuit import Array, Floats, Node, Operation, State, Step, rows_of
 from .gates import DIGITS
 
@@ -25,29 +25,6 @@ class Source(Operation):
     @abstractmethod
     def compute(self, state: State, inputs: Array) -> Array:
         """The nodes' degrees from those of their inputs, both as `[node, bound, case]`."""
-
-
-@dataclass(eq=False)
-class Terms(Source):
-    """The degree of each term of a number. The one input says whether there is a number."""
-
-    attribute: Attribute
-    number_row: int
-    term_row: int | None
-    """Where the facts say which term was named instead of a number."""
-
-    def compute(self, state: State, inputs: Array) -> Array:
-        numbers, concepts = state.numbers[self.number_row], self.attribute.terms.values()
-        if len(numbers) == 1 and state.rng is None:
-            deviations = np.array([[concept.deviation(numbers.item())] for concept in concepts])
-        else:
-            deviations = np.array([concept.deviations(numbers, state.rng) for concept in concepts])
-        certainties = np.exp(-0.5 * deviations**2).round(DIGITS)[:, None]
-        degrees = np.where(np.isnan(numbers), inputs, certainties)
-        if self.term_row is not None and (named := state.numbers[self.term_row] >= 0).any():
-            chosen = state.numbers[self.term_row] == np.arange(len(degrees))[:, None, None]
-            return np.where(named, chosen, degrees)
-        return degrees
 
 
 @dataclass(eq=False)
@@ -110,35 +87,3 @@ class Voting(Source):
 
     def deciding(self, node: Node, lower: Sequence[float], upper: Sequence[float]) -> Iterable[Node]:
         return [source for source in node.inputs if upper[source.row] >= FIRING]
-
-
-@dataclass(eq=False)
-class Clouds(Source):
-    """The number that cloud rules conclude, with the activation of the strongest as its degree.
-
-    The inputs are each rule's premise, and then each rule's gate: the part of the premise that is not a term.
-    """
-
-    clouds: CloudRules
-    rules: Sequence[Rule]
-    number_rows: Sequence[int]
-    term_rows: Sequence[int]
-    result_row: int
-
-    def __post_init__(self) -> None:
-        self._factors = np.array([[rule.cf] for rule in self.rules])
-
-    def compute(self, state: State, inputs: Array) -> Array:
-        premises, gates = inputs[: len(self.rules)], inputs[len(self.rules) :]
-        numbers, terms = (state.numbers.take(rows, 0) for rows in (self.number_rows, self.term_rows))
-        # A derived number that has no value shuts its rules, which would otherwise wait for it.
-        strength = gates[:, 1] * self._factors * (premises[:, 1] > 0)
-        case = 0 if numbers.shape[1] == 1 else slice(None)
-        found = self.clouds.infer(numbers[:, case], np.fmax(terms[:, case], -1), strength[:, case], state.rng)
-        state.notes[self] = found
-        activations = found.activations.reshape(strength.shape)
-        heard = activations > np.where(found.concluded, 0, FIRING)
-        waiting = found.waiting.any(axis=0) | (heard & (gates[:, 0] < gates[:, 1])).any(axis=0)
-        strongest = np.where(found.concluded | waiting, activations.max(axis=0), 0).round(DIGITS)
-        state.numbers[self.result_row] = np.where(waiting, np.nan, found.value)
-        return np.array([[np.where(waiting, 0, strongest), np.where(waiting, 1, strongest)]])

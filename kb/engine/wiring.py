@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..attributes import Attribute, Value
-from ..clouds.rules import FIRING, Antecedent, CloudRule, CloudRules
+from ..clouds.rules import FIRING
 from ..conditions import (
     Among,
     And,
@@ -21,10 +21,11 @@ from ..conditions import (
 )
 from ..model import Model, Rule, Subject, Vote
 from .circuit import Node, Operation
+from .clouds import Clouds, Terms, branches_of
 from .facts import UNKNOWN, ZERO_ROW, Layout
 from .gates import ALL, ANY, BALANCE, EVIDENCE, NOT, REACHES, WITHIN
 from .readings import Choosing, Reading
-from .sources import Calculation, Clouds, Source, Terms, Voting
+from .sources import Calculation, Voting
 from .status import floor
 
 Support = list[tuple[Node, float]]
@@ -49,6 +50,7 @@ class Wiring:
         self._shared: dict[tuple[Any, ...], Node] = {}
         self._values: dict[tuple[Attribute, Value], Node] = {}
         self._denials: dict[Attribute, list[Node]] = {}
+        self._terms: dict[Attribute, Terms] = {}
         self._has_number: dict[Attribute, Node] = {}
         self._outputs: dict[Attribute | Vote, list[Node]] = {}
         self._true, self._false = (self._add(WITHIN, (), (ZERO_ROW, low, 1)) for low in (0, 1))
@@ -88,7 +90,7 @@ class Wiring:
     def _not(self, node: Node) -> Node:
         return self._once(NOT, (node,))
 
-    def _several(self, source: Source, inputs: Sequence[Node], count: int) -> list[Node]:
+    def _several(self, source: Operation, inputs: Sequence[Node], count: int) -> list[Node]:
         return [self._add(source, inputs, position) for position in range(count)]
 
     def _fact(self, attribute: Attribute, offset: int, low: float, high: float) -> Node:
@@ -139,7 +141,9 @@ class Wiring:
 
     def _term(self, attribute: Attribute, term: str) -> Node:
         if attribute not in self._outputs:
-            terms = Terms(attribute, self.number_rows[attribute], self.layout.starts.get(attribute))
+            terms = self._terms[attribute] = Terms(
+                attribute, self.number_rows[attribute], self.layout.starts.get(attribute)
+            )
             self._outputs[attribute] = self._several(terms, [self._number(attribute)], len(attribute.terms))
         return self._outputs[attribute][attribute.codes[term]]
 
@@ -217,33 +221,14 @@ class Wiring:
         self._has_number[attribute] = self._add(Choosing(reading), reading.nodes)
 
     def _cloud_rules(self, attribute: Attribute, rules: list[Rule], result_row: int) -> Node:
-        """Terms joined by `and` are a rule's antecedents, and the rest is its gate. Each side of an `or` is a rule."""
-        falling = {self.model.attribute(name) for name in attribute.decreases_with}
-        inputs: dict[Attribute, int] = {}
-        owners, clouds, premises, gates = [], [], [], []
         for rule in rules:
             self._condition(rule.premise)
-            for branch in rule.premise.parts if isinstance(rule.premise, Or) else (rule.premise,):
-                terms = [(part.attribute, part.term) for part in conjuncts(branch) if isinstance(part, IsTerm)]
-                antecedents = tuple(
-                    Antecedent(
-                        inputs.setdefault(x, len(inputs)), x.terms[term], -1 if x in falling else 1, x.codes[term]
-                    )
-                    for x, term in terms
-                )
-                owners.append(rule)
-                clouds.append(CloudRule(antecedents, attribute.terms[str(rule.value)]))
-                premises.append(self.conditions[branch])
-                gates.append(self._all(self.conditions[p] for p in conjuncts(branch) if not isinstance(p, IsTerm)))
-        never_named = self.layout.add_row()
-        self.clouds[attribute] = source = Clouds(
-            CloudRules(clouds, attribute.combine, (attribute.low, attribute.high)),
-            owners,
-            [self.number_rows[input] for input in inputs],
-            [self.layout.starts.get(input, never_named) for input in inputs],
-            result_row,
-        )
-        return self._add(source, premises + gates, asks=self._bits.get(attribute, 0))
+        branches = list(branches_of(rules))
+        gates = [self._all(self.conditions[part] for part in branch.gate) for branch in branches]
+        premises = [self.conditions[branch.premise] for branch in branches]
+        falling = [self.model.attribute(name) for name in attribute.decreases_with]
+        self.clouds[attribute] = Clouds(attribute, branches, self._terms, falling, result_row)
+        return self._add(self.clouds[attribute], gates + premises, asks=self._bits.get(attribute, 0))
 
     def _denied(self, attribute: Attribute) -> Node:
         """Whether some value has both a certain rule for it and one against."""

@@ -29,8 +29,9 @@ class Coarsening:
     def applied(self, column: Column) -> Column:
         """The coarse column for a fine one."""
         matches = self.matches(column)
-        chosen = zip(matches.argmax(axis=0).tolist(), matches.any(axis=0).tolist(), strict=True)
-        coarser = Column.of(self.coarse.name, [self.rows[row][1] if covered else None for row, covered in chosen])
+        results = [*(value for _, value in self.rows), None]
+        chosen = np.where(matches.any(axis=0), matches.argmax(axis=0), -1)
+        coarser = Column.of(self.coarse.name, [results[row] for row in chosen.tolist()])
         return replace(coarser, codes=coarser.codes[column.codes])
 
     def probes(self) -> Column:

@@ -9,7 +9,7 @@ from ...dsl.problems import KnowledgeBaseError
 from ...dsl.tokens import Token, quote_value
 from ...solver.errors import RoughcutError
 from ...solver.files import FileName, read_text
-from ...solver.tables.table import Table
+from ...solver.tables.table import Table, Value
 from ...solver.threeway.multiscale import coarsening, column_of, shown
 from ..attributes import Attribute
 from ..compiler.declarations import declare_attributes
@@ -120,7 +120,7 @@ def _from_data(
     if not tables:
         message = f"this scale needs rows, or a table with the columns {fine.name} and {coarse.name}"
         raise Fault("scale", message, statement.coarse)
-    mapping = {}
+    mapping: dict[Value, Value] = {}
     for name, table in tables.items():
         try:
             mapping |= coarsening(table, fine.name, coarse.name, allow_gaps=True)
@@ -153,7 +153,7 @@ def _check_rows(scope: Scope, scale: Coarsening, statement: tree.Scale, rules: l
     probes, left_out = scale.probes(), []
     for value, matches in zip(probes.values, scale.matches(probes).T, strict=True):
         case = f"{scale.fine.name} = {quote_value(value)}"
-        results = {scale.rows[row][1]: rules[row].name for row in np.flatnonzero(matches)}
+        results = {scale.rows[row][1]: rules[row].name for row in np.flatnonzero(matches).tolist()}
         if len(results) > 1:
             first, second, *_ = results
             message = f"this is not a coarsening: {case} would be both {shown(first)} and {shown(second)}"

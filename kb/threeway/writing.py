@@ -64,7 +64,7 @@ def decision_rules(
         for count, block in enumerate((block for block in stage.blocks if block.action != Action.DEFER), 1):
             premise = deferred + [tests[column][value] for column, value in block.cells.items()]
             yield _rule(f"{own}_{count}", " and ".join(premise), subject, block.action)
-            yield f"  because {quote_text(f'Of the cases like this, {block.hits:,} in {len(block.rows):,} had {question}.')}"
+            yield "  because " + quote_text(f"Of such cases, {block.hits:,} in {len(block.rows):,} had {question}.")
         yield _rule(f"{own}_else", " and ".join([*deferred, f"{subject} not in (accept, reject)"]), subject, "defer")
         yield ""
     for action, value in values.items():

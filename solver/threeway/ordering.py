@@ -114,7 +114,7 @@ def cluster(table: Table, groups: int | None = None) -> list[tuple[str, ...]]:
 
 
 def _disagreements(table: Table) -> NDArray[np.int64]:
-    """n² times each distance: the pairs that are alike in one attribute or the other, less twice those alike in both."""
+    """n² times each distance: the pairs alike in one attribute, plus those in the other, less twice in both."""
 
     def alike(keys: NDArray[np.int64]) -> int:
         sizes = np.bincount(keys) if keys.max() < 4 * len(keys) else np.unique_counts(keys).counts

@@ -164,7 +164,7 @@ def _decider(force: bool) -> Callable[[Losses, int, int], Action]:
 def _losses_of(scaled: MultiScaleTable, plan: Plan, losses: Losses | ValueLosses) -> Callable[[Cells], Losses]:
     if isinstance(losses, Losses):
         return lambda cells: losses
-    decreasing = set()
+    decreasing: set[str] = set()
     for name in losses.decreasing:
         decreasing.update(scaled.scales.get(name) or [column_of(scaled.table, name).name])
     used = list(dict.fromkeys(name for names in plan for name in names))
@@ -175,7 +175,7 @@ def _losses_of(scaled: MultiScaleTable, plan: Plan, losses: Losses | ValueLosses
 
 
 def _target(decision: Column, named: object) -> Value:
-    values = [decision.values[code] for code in np.unique(decision.codes)]
+    values: list[Value] = [decision.values[code] for code in np.unique(decision.codes)]
     if len(values) < 2:
         raise RoughcutError(f"{decision.name} is the same in every row, so there is nothing to decide")
     if named is not None:

@@ -1,4 +1,4 @@
-"""How the stages see numeric columns: as intervals, since a number that is met once says nothing about the next case."""
+"""How the stages see numeric columns: as intervals, since a number met once says nothing about the next case."""
 
 from collections.abc import Collection
 from dataclasses import replace

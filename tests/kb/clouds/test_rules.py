@@ -8,8 +8,8 @@ from roughcut.cloud import Antecedent, Cloud, CloudRule, CloudRules, Falling, Ri
 from roughcut.kb.clouds.rules import COMBINATIONS
 
 STEPS = [
-    CloudRule((Antecedent(0, Cloud(ex, 4), term=term),), then)
-    for term, (ex, then) in enumerate([(10, Cloud(0, 5)), (20, Cloud(40, 10)), (30, Cloud(100, 10))])
+    CloudRule((Antecedent(0, Cloud(ex, 4)),), then)
+    for ex, then in [(10, Cloud(0, 5)), (20, Cloud(40, 10)), (30, Cloud(100, 10))]
 ]
 YOUNG = CloudRules([CloudRule((Antecedent(0, Cloud(25, 3, 0.1)),), Cloud(50, 10, 1))])
 
@@ -25,7 +25,7 @@ def test_worked_example(combine, value):
 
 
 def test_sampling_spreads_one_rule_as_in_the_worked_example():
-    values = YOUNG.infer(np.full((1, 50_000), 28), rng=np.random.default_rng(0)).value
+    values = YOUNG.infer(np.full((1, 50_000), 28), seed=0).value
     assert (np.median(values), values.std()) == pytest.approx((60, 1.05), abs=0.02)
 
 
@@ -36,26 +36,20 @@ def test_activation_is_the_expected_certainty():
 @pytest.mark.parametrize("combine", COMBINATIONS)
 def test_rules_fire_within_three_widths_and_never_extrapolate(combine):
     inference = CloudRules(STEPS, combine).infer([[42, 42.01, 1e90, -1e90]])
-    assert inference.concluded.tolist() == [True, False, False, False]
-    assert not inference.waiting.any()
-
-
-def test_a_named_term_gives_the_top_of_its_rule():
-    assert CloudRules(STEPS).infer([[math.nan, 23]], terms=[[1, -1]]).value == pytest.approx([40, 55.091078])
+    assert np.isnan(inference.value).tolist() == [False, True, True, True]
+    assert not inference.undecided.any()
 
 
 def test_a_rule_waits_only_for_an_input_that_could_matter():
-    cold, hot, damp = Antecedent(0, Falling(10, 1)), Antecedent(0, Rising(30, 1), term=1), Antecedent(1, Rising(80, 9))
+    cold, hot, damp = Antecedent(0, Falling(10, 1)), Antecedent(0, Rising(30, 1)), Antecedent(1, Rising(80, 9))
     rules = CloudRules([CloudRule((cold,), Cloud(0, 5)), CloudRule((hot, damp), Cloud(90, 5))], "maximum_activation")
     inference = rules.infer([[5, 35, 20], [math.nan] * 3])
-    assert inference.concluded.tolist() == [True, False, False]
-    assert inference.waiting[1].tolist() == [False, True, False]
+    assert inference.certainty.tolist() == [1, 0, 0]
+    assert inference.undecided.tolist() == [False, True, False]
 
 
-def test_gates_scale_activation_and_bounds_clip_the_value():
-    rules = CloudRules(STEPS, "maximum_activation", bounds=(0, 80))
-    assert rules.infer([23], gates=[1, 0.1, 1]).value == 80
-    assert not rules.infer([23], gates=[0, 0, 0]).concluded
+def test_bounds_clip_the_value():
+    assert CloudRules(STEPS, bounds=(0, 100)).infer([[3, 35]]).value.tolist() == [0, 100]
 
 
 def naive(rules, case, combine):
