@@ -1,6 +1,6 @@
 """Text to syntax tree. Each statement is parsed by itself, so that one fault does not hide the next."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -44,7 +44,7 @@ def parse(text: str, file: str = "<text>") -> Document:
     """
     document = Document(file, with_line_feeds(text))
     document.tokens += tokenize(document.text)
-    for tokens in _statements(token for token in document.tokens if token.type != "COMMENT"):
+    for tokens in _statements([token for token in document.tokens if token.type != "COMMENT"]):
         if len(document.problems) == MAX_FAULTS:
             document.problems.append(document.problem("limit", "too many faults; the rest was not read", tokens[0]))
             break
@@ -69,16 +69,15 @@ def _grammar() -> Lark:
     return Lark(text, parser="lalr", lexer="basic", start=["start", "cell"], transformer=Builder())
 
 
-def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
     """Cut before each line that opens a statement, even with a misspelt keyword."""
-    pending = list(tokens)
     start = 0
-    for index in range(1, len(pending)):
-        if pending[index].line != pending[index - 1].line and _opens_statement(pending[index : index + 3]):
-            yield pending[start:index]
+    for index in range(1, len(tokens)):
+        if tokens[index].line != tokens[index - 1].line and _opens_statement(tokens[index : index + 3]):
+            yield tokens[start:index]
             start = index
-    if pending:
-        yield pending[start:]
+    if tokens:
+        yield tokens[start:]
 
 
 def _opens_statement(tokens: Sequence[Token]) -> bool:
@@ -111,7 +110,9 @@ def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misre
         last = tokens[-1]
         end = Token("$END", " ", last.line, last.column + len(last.text.partition("\n")[0]))
         return Misread(f"this is unfinished; expected {_described(expected)}", end, index)
-    token = tokens[index]
+    before, token = tokens[max(index - 1, 0)], tokens[index]
+    if before.type == "WORD" and before.text in ("if", "then", "and", "or"):  # it was taken for a name
+        return Misread(f"something is missing before {before.text!r}", before, index)
     if token.type == "UNCLOSED":
         return Misread("this quotation is not closed on its line", token, index)
     if token.type == "ROWS":
@@ -120,7 +121,8 @@ def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misre
     if token.type == "WORD" and (likely := likely_word(token.text, keywords)):
         return Misread(f"unexpected {token.text!r}; did you mean {likely!r}?", token, index)
     message = f"unexpected {token.text[:40]!r}; expected {_described(expected)}"
-    if token.type == "STRAY" or ("COMMA" in expected and token.line == tokens[index - 1].line):
+    runs_on = "COMMA" in expected and token.line == before.line and token.text.lower() not in KEYWORDS
+    if token.type == "STRAY" or runs_on:
         message += '. Anything but a plain word needs quotes: `such a name`, "such a value"'
     return Misread(message, token, index)
 
@@ -141,13 +143,16 @@ def _described(expected: set[str]) -> str:
 
 
 def _salvage(document: Document, tokens: Sequence[Token], index: int) -> None:
-    """Keep the lines before the fault if they make a statement, so that the names in it stay known."""
-    line = tokens[min(index, len(tokens) - 1)].line
-    with suppress(Misread):
-        document.statements += _read([token for token in tokens if token.line < line], "start")
-    if tokens[0].type not in ("RULE", "TEST", "GOAL"):
-        document.unreadable.update(token.value for token in tokens[1:2])
-        document.unreadable.update(token.value for token in tokens[index:] if token.type in ("WORD", "NAME"))
+    """Note what a broken statement would have declared, so that using it is no further fault."""
+    if tokens[0].type == "INCLUDE" or any(token.type == "ROWS" for token in tokens):
+        document.incomplete = True
+    elif tokens[0].type != "TEST":
+        line = tokens[min(index, len(tokens) - 1)].line
+        with suppress(Misread):  # the fault may lie in a misspelt statement after a sound one
+            document.statements += _read([token for token in tokens if token.line < line], "start")
+        document.incomplete |= tokens[0].type == "TABLE"
+        if tokens[0].type not in ("RULE", "GOAL"):
+            document.unreadable.update(token.value for token in (*tokens[1:2], *tokens[index:]))
 
 
 def _check_version(document: Document) -> None:

@@ -186,6 +186,8 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
     unreadable: set[str] = field(default_factory=set)
     """The names that broken statements would have declared."""
+    incomplete: bool = False
+    """A table or an include is broken, so any name might have been declared."""
 
     @cached_property
     def lines(self) -> list[str]:

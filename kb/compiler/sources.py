@@ -19,6 +19,7 @@ def gather(text: str, file: str) -> Scope:
     for document in scope.documents:
         scope.problems += document.problems
         scope.unreadable |= document.unreadable
+        scope.incomplete |= document.incomplete
     return scope
 
 

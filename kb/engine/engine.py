@@ -80,12 +80,9 @@ class Engine:
         return {node: (given, truth) for node, truth in zip([*values, denied], [*truths, np.False_], strict=True)}
 
     def _judge(self, reading: Reading, summary: bytes) -> Outcome:
-        count = 2 * len(reading.nodes)
-        degrees = np.frombuffer(summary, self.dtype, count).tolist()
-        numbers = (
-            np.frombuffer(summary, np.float64, offset=count * self.dtype.itemsize) if reading.number_rows else None
-        )
-        return reading.outcome(degrees[::2], degrees[1::2], () if numbers is None else numbers.tolist())
+        degrees = np.frombuffer(summary, self.dtype, 2 * len(reading.nodes))
+        numbers = memoryview(summary)[degrees.nbytes :].cast("d")
+        return reading.outcome(degrees[::2].tolist(), degrees[1::2].tolist(), numbers)
 
 
 def _scaled(span: slice, size: int) -> slice:

@@ -1,7 +1,7 @@
 """What is known about one attribute in one case."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Outcome:
     _values: Sequence[Value]
     _lower: Sequence[float]
     _upper: Sequence[float]
-    _needs: Callable[[str], list[str]] | None = field(default=None)
+    _needs: Callable[[str], list[str]] | None = None
 
     @property
     def status(self) -> Status:
@@ -56,7 +56,7 @@ class Outcome:
     @property
     def bounds(self) -> dict[Value, Degree]:
         """The degree of each value that is still possible, the strongest first."""
-        rows = zip(self._values, self._lower, self._upper, strict=True)
+        rows = zip(self._values, self._lower, self._upper, strict=True)  # a formula that lacks an input is NaN
         degrees = {value: Degree(float(low), float(high)) for value, low, high in rows if high and value == value}
         return dict(sorted(degrees.items(), key=lambda item: (-item[1].lower, -item[1].upper)))
 

@@ -36,6 +36,8 @@ gaol c""")
     [
         ("attribute bruises?: yes, no", "needs quotes"),
         ("attribute a yes, no", "expected ':'"),
+        ("attribute a: very high, low", "needs quotes"),
+        ("rule r: if a = b and then c = d", "missing before 'then'"),
         ("rule r: if a then b = c", "a comparison"),
         ("rule r: if (a = b then c = d", "')'"),
         ("rule r: if a = b order = c then d = e", "unexpected 'order'"),
