@@ -1,15 +1,46 @@
 """What depends on what, and how much of the goals rests on each input."""
 
-from statistics import fmean
+from __future__ import annotations
 
-import networkx as nx
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
 import numpy as np
 
+from ..attributes import Attribute
 from ..conditions import attributes_in
-from ..model import Model, Rule
+from ..model import LearnedRule, Model, Rule
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+T = TypeVar("T")
 
 DAMPING = 0.85
 _STEPS = 200  # 0.85 to this power is below 1e-14
+
+
+def reachable(starts: Iterable[T], onward: Callable[[T], Iterable[T]]) -> set[T]:
+    """The starts, and all that they lead to."""
+    found, pending = set(), list(starts)
+    while pending:
+        if (item := pending.pop()) not in found:
+            found.add(item)
+            pending += onward(item)
+    return found
+
+
+def leading_to_goals(model: Model) -> set[Attribute]:
+    """The goals, and the attributes that they depend on."""
+    return reachable(
+        model.goals, lambda a: (used for rule in model.derived.get(a, ()) for used in attributes_read(rule))
+    )
+
+
+def attributes_read(rule: Rule | LearnedRule) -> list[Attribute]:
+    """The attributes in a rule's premise and in its formula."""
+    formula = rule.formula if isinstance(rule, Rule) else None
+    return list(dict.fromkeys([*attributes_in(rule.premise), *attributes_in(formula or 0)]))
 
 
 def dependency_graph(model: Model) -> nx.DiGraph:
@@ -18,6 +49,8 @@ def dependency_graph(model: Model) -> nx.DiGraph:
     A node is a name with a `role` (input, derived or goal), a `layer` and an `influence`. An edge has the names of its
     `rules`, and their number as its `weight`.
     """
+    import networkx as nx
+
     graph = nx.DiGraph()
     goals = set(model.goals)
     for name, attribute in model.attributes.items():
@@ -25,8 +58,7 @@ def dependency_graph(model: Model) -> nx.DiGraph:
             name, role="goal" if attribute in goals else "derived" if attribute in model.derived else "input"
         )
     for rule in model.all_rules:
-        formula = rule.formula if isinstance(rule, Rule) else None
-        for used in dict.fromkeys([*attributes_in(rule.premise), *attributes_in(formula or 0)]):
+        for used in attributes_read(rule):
             if used is not rule.attribute:
                 graph.add_edge(used.name, rule.attribute.name)
                 graph.edges[used.name, rule.attribute.name].setdefault("rules", []).append(rule.name)
@@ -57,18 +89,6 @@ def input_influence(model: Model) -> dict[str, float]:
     total = sum(ranks[input.name] for input in model.inputs) or 1
     shares = {input.name: round(ranks[input.name] / total, 6) for input in model.inputs}
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
-
-
-def columns(graph: nx.DiGraph) -> list[list[str]]:
-    """The names of each layer. Each stands near those that it is joined to, so that few edges cross."""
-    layers: list[list[str]] = [[] for _ in {layer for _, layer in graph.nodes(data="layer")}]
-    for name, layer in graph.nodes(data="layer"):
-        layers[layer].append(name)
-    heights = {name: (row + 0.5) / len(layer) for layer in layers for row, name in enumerate(layer)}
-    for layer in [*layers[1:], *reversed(layers)] * 3:
-        layer.sort(key=lambda name: fmean([heights[other] for other in nx.all_neighbors(graph, name)] or [1]))
-        heights.update({name: (row + 0.5) / len(layer) for row, name in enumerate(layer)})
-    return layers
 
 
 def _page_rank(graph: nx.DiGraph) -> dict[str, float]:

@@ -1,0 +1,114 @@
+"""Written rules that do no work: they never fire, add nothing to other rules, or lead to no goal."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from heapq import nsmallest
+from itertools import accumulate
+
+from ..clouds.rules import FIRING
+from ..conditions import Condition, Or, conjuncts
+from ..model import Rule
+from .findings import Findings
+from .graph import leading_to_goals
+from .quantities import NEVER, ONE, Bounds, complement, each_bound, maximum, minimum, reaches
+from .search import Search, Undecided
+
+_MOST_COMPARED = 10
+
+
+def find_idle_rules(search: Search, findings: Findings) -> None:
+    """Report the rules that can go. All of them can go together: of two equal rules, one is reported."""
+    model = search.translation.engine.model
+    useful, fires = leading_to_goals(model), dict[object, bool]()
+    allies: dict[object, list[Rule]] = {}
+    for rule in model.rules:
+        if rule.premise not in fires:
+            fires[rule.premise] = True
+            with findings.deciding(f"rule {rule.name} can fire", rule.place):
+                fires[rule.premise] = _fires(search, findings, rule)
+        if not fires[rule.premise]:
+            continue
+        if rule.attribute not in useful:
+            message = f"rule {rule.name} concludes {rule.attribute}, on which no goal depends"
+            findings.report("unused-rule", "warning", message, rule.place)
+        elif rule.cf == 0:
+            findings.report("redundant-rule", "warning", f"rule {rule.name} adds nothing: its cf is 0", rule.place)
+        elif not rule.is_cloud:
+            allies.setdefault((rule.attribute, rule.value, rule.formula, rule.cf < 0), []).append(rule)
+    for rules in allies.values():
+        if len(rules) > 1 and any(abs(rule.cf) == 1 for rule in rules):
+            _find_redundant(search, findings, rules)
+
+
+def _fires(search: Search, findings: Findings, rule: Rule) -> bool:
+    def possible(parts: Sequence[Condition]) -> bool:
+        return search.possible(reaches(minimum(search.translation.degree(part).lower for part in parts), FIRING))
+
+    if possible([rule.premise]):
+        return True
+    needed = list(conjuncts(rule.premise))
+    for part in needed[::-1]:
+        others = [other for other in needed if other is not part]
+        with suppress(Undecided):
+            needed = needed if possible(others) else others
+    reason = (
+        f"{needed[0]} never holds"
+        if len(needed) == 1
+        else f"{' and '.join(map(_bracketed, needed))} never hold together"
+    )
+    findings.report("dead-rule", "warning", f"rule {rule.name} can never fire: {reason}", rule.place)
+    return False
+
+
+def _bracketed(condition: Condition) -> str:
+    return f"({condition})" if isinstance(condition, Or) else str(condition)
+
+
+def _find_redundant(search: Search, findings: Findings, rules: list[Rule]) -> None:
+    """Among rules with one conclusion. The weakest and narrowest are tried first, so the general rule is what stays."""
+    rules = sorted(rules, key=lambda rule: (-abs(rule.cf), len(conjuncts(rule.premise))))[::-1]
+    certain = {rule: _certain(search, rule) for rule in rules}
+    later = list(accumulate(reversed(certain.values()), _either, initial=NEVER))[::-1]
+    kept, redundant = NEVER, []
+    for rule, rest in zip(rules, later[1:], strict=True):
+        with findings.deciding(f"rule {rule.name} adds anything", rule.place):
+            if not _adds(search, rule, _either(kept, rest)):
+                redundant.append(rule)
+                continue
+        kept = _either(kept, certain[rule])
+    staying = [rule for rule in reversed(rules) if abs(rule.cf) == 1 and rule not in redundant]
+    for rule in redundant:
+        covering = next(_covering(search, rule, staying), None)
+        others = f"rule {covering.name} makes" if covering else "other rules make"
+        conclusion = ("not " if rule.cf < 0 else "") + rule.conclusion
+        message = f"rule {rule.name} adds nothing: whenever it fires, {others} {conclusion} certain"
+        findings.report("redundant-rule", "warning", message, rule.place)
+
+
+def _covering(search: Search, rule: Rule, others: list[Rule]) -> Iterator[Rule]:
+    """Rules that make this one redundant by themselves. Those that share most conditions with it are tried."""
+    parts = {search.translation.degree(part) for part in conjuncts(rule.premise)}
+
+    def strangers(other: Rule) -> int:
+        return sum(search.translation.degree(part) not in parts for part in conjuncts(other.premise))
+
+    for other in nsmallest(_MOST_COMPARED, others, key=strangers):
+        with suppress(Undecided):
+            if not _adds(search, rule, _certain(search, other)):
+                yield other
+
+
+def _adds(search: Search, rule: Rule, certain: Bounds) -> bool:
+    """Whether a rule can give any evidence while its conclusion is not certain anyway."""
+    premise = search.translation.degree(rule.premise)
+    pairs = dict.fromkeys(zip(premise, certain, strict=True))
+    return search.possible(maximum(minimum([reaches(own, 1 / ONE), complement(sure)]) for own, sure in pairs))
+
+
+def _certain(search: Search, rule: Rule) -> Bounds:
+    premise = search.translation.degree(rule.premise)
+    return each_bound(lambda degrees: reaches(degrees[0], 1), [premise]) if abs(rule.cf) == 1 else NEVER
+
+
+def _either(first: Bounds, second: Bounds) -> Bounds:
+    return each_bound(maximum, [first, second])
