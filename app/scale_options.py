@@ -39,4 +39,4 @@ def scaled_table_options(command: Command) -> Command:
 
 def comma_separated(text: str | None) -> list[str]:
     """The words of an option's value."""
-    return [] if text is None else [word.strip() for word in text.split(",")]
+    return [] if text is None else [word.strip() for word in text.replace("，", ",").split(",")]

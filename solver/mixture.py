@@ -36,6 +36,8 @@ def fit_mixture(values: ArrayLike, count: int | None = None, most: int = 5) -> l
     if not 1 <= largest <= MOST_COMPONENTS:
         raise RoughcutError(f"the number of terms must be from 1 to {MOST_COMPONENTS}, not {largest}")
     points = np.sort(np.asarray(values, np.float64), axis=None)
+    if not (np.abs(points) <= 1e150).all():
+        raise RoughcutError("these numbers are too large to fit clouds to; the limit is 1e150")
     if len(points) > _POINTS:
         points = points[((np.arange(_POINTS) + 0.5) * len(points) / _POINTS).astype(int)]
     largest = min(largest, len(np.unique(points)))

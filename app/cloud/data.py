@@ -13,8 +13,10 @@ from ...kb.clouds.columns import fit_column, numbers_in, only_numeric_column
 from ...kb.clouds.pictures import draw_terms
 from ...kb.clouds.transform import cloud_transform
 from ...solver.tables.read import read_cases
+from ...solver.tables.sheet import Sheet
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
+from ..scale_options import comma_separated
 from ..table_options import layout_options
 
 skip_option = click.option("--skip-missing", is_flag=True, help="Leave out the rows that lack a number.")
@@ -36,6 +38,7 @@ def fit(file: str, columns: Sequence[str], layout: dict[str, Any], as_json: bool
     with working(f"reading {file}"):
         sheet = read_cases(file, **layout)
         by_column = {name: fit_column(sheet, name, **options) for name in columns or [only_numeric_column(sheet)]}
+    _say_notes(sheet)
     groups = next(iter(by_column.values()))
     fits = [(group, name, estimates[group]) for group in groups for name, estimates in by_column.items()]
     by = options["by"]
@@ -48,6 +51,11 @@ def fit(file: str, columns: Sequence[str], layout: dict[str, Any], as_json: bool
     say("± is one standard error; the range of He has about 95% confidence.", dim=True)
     if any(fit.clamped for *_, fit in fits):
         say("Where He is clamped, its square came out negative, as it often does when He is small.")
+
+
+def _say_notes(sheet: Sheet) -> None:
+    for note in sheet.notes:
+        say(note, colour="yellow", err=True)
 
 
 def _fields(estimate: Estimate) -> dict[str, object]:
@@ -89,16 +97,16 @@ def transform(
     layout: dict[str, Any],
     as_json: bool,
 ) -> None:
-    """Turn a column into a few named concepts, as term lines for a .kb file."""
+    """Turn a column into a few term lines for a .kb file."""
     with working("fitting mixtures"):
         sheet = read_cases(file, **layout)
         column = column or only_numeric_column(sheet)
         values = numbers_in(sheet, column, allow_missing=skip_missing)
         values = values[~np.isnan(values)]
-        chosen = None if names is None else [name.strip() for name in names.replace("，", ",").split(",")]
-        terms = cloud_transform(values, count, names=chosen, closed=closed)
+        terms = cloud_transform(values, count, names=comma_separated(names) or None, closed=closed)
         if plot:
             draw_terms(terms, plot, label=column, data=values, inputs=[file])
+    _say_notes(sheet)
     if as_json:
         described = [{"name": name, "shape": term.keyword, **asdict(term)} for name, term in terms.items()]
         say_json({"column": column, "terms": described})

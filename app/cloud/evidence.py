@@ -10,6 +10,7 @@ from ...kb.clouds.evidence import Evidence
 from ...solver.errors import RoughcutError
 from ...solver.tables.table import Table
 from ..output import json_option, say, say_grid, say_json
+from ..scale_options import comma_separated
 from ..table_options import read_fields, say_read, table_options
 
 
@@ -18,8 +19,11 @@ from ..table_options import read_fields, say_read, table_options
 @click.option("--attributes", metavar="A,...", help="Judge by these alone.")
 @json_option
 def evidence(table: Table, attributes: str | None, as_json: bool) -> None:
-    """Give each decision's belief and plausibility: the shares of its lower and upper approximations."""
-    found = Evidence.from_table(table, None if attributes is None else _words(attributes, ","))
+    """Give each decision's belief and plausibility.
+
+    They are the shares of the rows in its lower and in its upper approximation.
+    """
+    found = Evidence.from_table(table, comma_separated(attributes) or None)
     if as_json:
         say_json({**read_fields(table), **_fields(found)})
     else:
@@ -36,7 +40,7 @@ def dempster(sources: Sequence[str], values: str, as_json: bool) -> None:
 
     A SOURCE lists masses, as in flu=0.6,flu+cold=0.3. What they leave of 1 is ignorance.
     """
-    found = reduce(Evidence.combine, (Evidence.of(_masses(source), _words(values, ",")) for source in sources))
+    found = reduce(Evidence.combine, (Evidence.of(_masses(source), comma_separated(values)) for source in sources))
     if as_json:
         say_json({**_fields(found), "conflict": float(found.conflict)})
     else:
@@ -44,17 +48,13 @@ def dempster(sources: Sequence[str], values: str, as_json: bool) -> None:
         say(f"The conflict between the sources is {float(found.conflict):.4g}.")
 
 
-def _words(text: str, separator: str) -> list[str]:
-    return [word.strip() for word in text.split(separator)]
-
-
 def _masses(source: str) -> dict[Any, str]:
     masses = {}
-    for part in _words(source, ","):
+    for part in comma_separated(source):
         values, sign, mass = part.rpartition("=")
         if not sign:
             raise RoughcutError(f"a mass is written VALUE=MASS, or VALUE+VALUE=MASS, not {part!r}")
-        if (members := frozenset(_words(values, "+"))) in masses:
+        if (members := frozenset(map(str.strip, values.split("+")))) in masses:
             raise RoughcutError(f"{values} has two masses in {source!r}")
         masses[members] = mass
     return masses

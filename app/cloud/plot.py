@@ -42,7 +42,7 @@ def plot(
     over: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Draw a concept's drops, an attribute's terms, or the response of a knowledge base's rules.
+    """Draw drops, an attribute's terms, or the response of rules.
 
     \b
     roughcut cloud plot 25 3 0.1 -o young.png

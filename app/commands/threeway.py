@@ -66,9 +66,9 @@ def command(
 
             draw_stages(result, plot)
         if output:
-            from ...kb.threeway.writing import knowledge_base_text
+            from ...kb.threeway.writing import three_way_file
 
-            write_text(output, knowledge_base_text(result, declared), table.files)
+            write_text(output, three_way_file(result, declared), table.files)
     if as_json:
         stages = [_stage_fields(table, stage) for stage in result.stages]
         say_json({**read_fields(table), "target": result.target, "regions": result.regions, "stages": stages})

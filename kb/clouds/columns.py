@@ -1,7 +1,5 @@
 """Numbers for the backward generators, taken from the columns of a sheet."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ...solver.errors import RoughcutError, listing
@@ -51,10 +49,10 @@ def fit_column(
     skip_missing: bool = False,
 ) -> dict[Value, Estimate]:
     """A cloud for each value of the column `by`, in order of appearance; or else one for all rows, under `None`."""
-    names: Sequence[str] = [name] if certainty is None else [name, certainty]
+    names = [name] if certainty is None else [name, certainty]
     numbers = np.array([numbers_in(sheet, each, allow_missing=skip_missing) for each in names])
     known = ~np.isnan(numbers).any(axis=0)
-    if by is None:
+    if by is None or not len(sheet):
         return {None: fit_cloud(*numbers[:, known], method=method)}
     groups = sheet.column(by)
     members = np.split(np.argsort(groups.codes, kind="stable"), np.bincount(groups.codes).cumsum()[:-1])

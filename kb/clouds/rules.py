@@ -170,7 +170,7 @@ class CloudRules:
         return Inference(value, strongest * concluded, undecided, activations, proposals)
 
     def _activate(self, deviations: Floats) -> tuple[Floats, Floats]:
-        """Each rule's activation, and its offset in widths. Arrays are reused: fresh memory costs more than the sums."""
+        """Each rule's activation, and its offset in widths. Arrays are reused: fresh memory costs more than sums."""
         sides = deviations.take(self._positions[0], 0)
         squares, scratch = sides * sides, np.empty_like(sides)
         for positions in self._positions[1:]:

@@ -58,7 +58,7 @@ class Terms(Operation):
 
 @dataclass(frozen=True)
 class Branch:
-    """A cloud rule's premise, or one side of the `or` at its top. Its terms are antecedents, and the rest is its gate."""
+    """A cloud rule's premise, or one side of the `or` at its top. The part that is not terms is its gate."""
 
     rule: Rule
     premise: Condition

@@ -18,7 +18,7 @@ from ...solver.threeway.view import has_few_values
 from .coarsenings import Declarations
 
 
-def knowledge_base_text(result: ThreeWay, declared: Declarations | None = None) -> str:
+def three_way_file(result: ThreeWay, declared: Declarations | None = None) -> str:
     """A whole file whose goal, `action`, is accept, defer or reject. It asks for detail only while it would defer.
 
     For a table from a `.kb` file, the questions, units and scales that were `declared` there carry over.

@@ -32,7 +32,11 @@ def plan_stages(
     for scale in range(scaled.depth, 0, -1):
         columns = scaled.table.select(scaled.columns_at(scale)).attributes
         table = scaled.table.select(column.name for column in columns if np.ptp(column.codes))
-        chain = by_significance(table, inside) if order == "significance" else [g[0] for g in cluster(table, groups)]
+        chain = (
+            by_significance(table, inside)
+            if order == "significance"
+            else [g[0] for g in cluster_attributes(table, groups)]
+        )
         plan += _growing(chain)
     return plan
 
@@ -92,7 +96,7 @@ def attribute_distance(table: Table, first: str, second: str) -> Fraction:
     return Fraction(int(_disagreements(table.select([first, second]))[0, 1]), len(table) ** 2)
 
 
-def cluster(table: Table, groups: int | None = None) -> list[tuple[str, ...]]:
+def cluster_attributes(table: Table, groups: int | None = None) -> list[tuple[str, ...]]:
     """Merge the attributes by complete linkage into `groups` groups; by default, two thirds as many as there are.
 
     Of equally close pairs of groups, the one that comes first in column order is merged.

@@ -94,6 +94,7 @@ def test_pictures(run, words, label):
         ("fit marksmen.csv --column marksman", "marksmen.csv:2: marksman must be a number, not 'A'"),
         ("fit gaps.csv --column x", "gaps.csv:3: x has no number here"),
         ("fit gaps.csv --column x --by y --skip-missing", "where y is 2: a cloud needs at least 2 values"),
+        ("fit header.csv --column x --by y", "at least 2 values, not 0"),
         ("dempster a=1 b=1 --values a,b", "contradict each other completely"),
         ("plot 25 3 0.1 -o picture.bmp", "must end in .png, .svg or .pdf"),
         ("plot fan.kb -o picture.png", "--terms or --response"),
@@ -101,5 +102,6 @@ def test_pictures(run, words, label):
     ],
 )
 def test_mistakes_are_named(run, words, message):
+    Path("header.csv").write_text("x,y\n")
     Path("gaps.csv").write_text("x,y\n1,2\n,2\n3,4\n5,4\n")
     assert message in run("cloud", *words.split(), code=2).stderr

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from roughcut import read_table
 from roughcut.kb.knowledge_base import loads
-from roughcut.kb.threeway.writing import knowledge_base_text
+from roughcut.kb.threeway.writing import three_way_file
 from roughcut.solver.threeway.losses import Losses, ValueLosses
 from roughcut.solver.threeway.sequential import three_way
 from threeway_tables import SIGMAS, TABLE_12, from_digits, multi_scale_tables
@@ -20,7 +20,7 @@ def consult(kb, table, row):
 
 def test_the_worked_example_asks_for_detail_only_while_it_defers():
     table = from_digits(TABLE_12)
-    kb = loads(knowledge_base_text(three_way(table, 1, ValueLosses(SIGMAS), order="clustering")))
+    kb = loads(three_way_file(three_way(table, 1, ValueLosses(SIGMAS), order="clustering")))
     assert consult(kb, table, 6) == ("reject", ["a1^2"])
     assert consult(kb, table, 1) == ("accept", ["a1^2", "a3^2"])
     assert consult(kb, table, 3) == ("accept", ["a1^2", "a3^2", "a4^2", "a1^1"])
@@ -32,7 +32,7 @@ def test_the_worked_example_asks_for_detail_only_while_it_defers():
 @given(multi_scale_tables(), st.sampled_from(["significance", "clustering"]))
 def test_each_row_gets_its_action_without_a_question_from_a_later_stage(table, order):
     result = three_way(table, 1, Losses.of(1, 4, 4, 1), order=order)
-    kb = loads(knowledge_base_text(result))
+    kb = loads(three_way_file(result))
     for row, action in enumerate(result.actions):
         reached = [stage for stage in result.stages if any(row in block.rows for block in stage.blocks)]
         found, asked = consult(kb, table, row)
@@ -51,17 +51,17 @@ def test_any_names_values_numbers_and_gaps_survive():
     }
     table = read_table(columns | {"then": np.where((dose > 50) ^ (words == "if"), "yes", "no")})
     result = three_way(table)
-    kb = loads(knowledge_base_text(result))
+    kb = loads(three_way_file(result))
     assert [consult(kb, table, row)[0] for row in range(len(table))] == result.actions
 
 
 def test_a_decision_that_always_defers_asks_nothing():
     table = from_digits({"a": "0011", "d": "0101"})
-    assert consult(loads(knowledge_base_text(three_way(table))), table, 0) == ("defer", [])
+    assert consult(loads(three_way_file(three_way(table))), table, 0) == ("defer", [])
 
 
 @pytest.mark.parametrize(("name", "target"), [("vote", "democrat"), ("hepatitis", None), ("iris", None)])
 def test_public_tables_give_the_same_answers_from_the_file(shared, name, target):
     table = read_table(shared / "tables" / f"{name}.csv")
     result = three_way(table, target or table.decision.values[-1])
-    assert loads(knowledge_base_text(result)).diagnose_many(table).column("action") == result.actions
+    assert loads(three_way_file(result)).diagnose_many(table).column("action") == result.actions

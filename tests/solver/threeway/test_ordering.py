@@ -6,7 +6,13 @@ import pytest
 from hypothesis import given
 from roughcut import RoughcutError
 from roughcut.solver.threeway.multiscale import MultiScaleTable
-from roughcut.solver.threeway.ordering import attribute_distance, by_significance, cluster, plan_stages, stages_using
+from roughcut.solver.threeway.ordering import (
+    attribute_distance,
+    by_significance,
+    cluster_attributes,
+    plan_stages,
+    stages_using,
+)
 from threeway_tables import TABLE_7, TABLE_12, from_digits, multi_scale_tables
 
 SCALED = MultiScaleTable.of(from_digits(TABLE_12))
@@ -22,7 +28,7 @@ def test_table_8():
 
 
 def test_table_9():
-    assert cluster(from_digits(TABLE_7)) == [("a1", "a2"), ("a3",), ("a4", "a5"), ("a6",)]
+    assert cluster_attributes(from_digits(TABLE_7)) == [("a1", "a2"), ("a3",), ("a4", "a5"), ("a6",)]
 
 
 def test_clustering_keeps_the_attributes_of_tables_15_and_18():
@@ -65,7 +71,7 @@ def test_scales_are_found_by_name_or_as_given():
         (lambda: stages_using(SCALED, ["a1^1", "a1^2"]), "go from coarse to fine"),
         (lambda: plan_stages(SCALED, INSIDE, "clustered"), "did you mean 'clustering'"),
         (lambda: plan_stages(SCALED, INSIDE, groups=2), "only when the order is clustering"),
-        (lambda: cluster(SCALED.table, 0), "at least 1"),
+        (lambda: cluster_attributes(SCALED.table, 0), "at least 1"),
     ],
 )
 def test_mistakes_are_named(mistake, message):
