@@ -1,0 +1,1 @@
+"""The pages of `roughcut serve` and `roughcut report`, and the JSON API."""
