@@ -62,7 +62,7 @@ def find_gaps(search: Search, findings: Findings) -> None:
     goals = [goal for goal in model.goals if goal in model.derived]
     for goal in goals:
         # An `any of` goal may rightly have no value, and rules that were learned cover only what their table did.
-        expected = goal.kind == "any_of" or any(isinstance(rule, LearnedRule) for rule in model.derived[goal])
+        expected = goal.kind == "any_of" or any(vote.attribute is goal for vote in model.votes)
         severity: Severity = "note" if expected else "warning"
         question = _uncovered(search, goal)
         with findings.deciding(f"{goal} can be left without a value", goal.place):
@@ -109,8 +109,11 @@ def _example(search: Search, question: Quantity, sought: Sought) -> tuple[Cases,
 
 
 def _alike(question: Quantity, case: Cases, inputs: Iterable[Attribute]) -> Quantity:
-    """Whether a case shows the same gap as this one: it has these answers, or numbers that pass the same tests."""
-    facts = [fact for input in inputs for fact in case.translation.facts[input]]
+    """Whether a case shows the same gap as this one: it has these answers, or numbers that pass the same tests.
+
+    Terms draw no sharp lines, so they do not tell gaps apart.
+    """
+    facts = [fact for input in inputs for fact in case.translation.facts[input][bool(input.terms) :]]
     numbers: set[Quantity] = {fact for fact in facts if not fact.step}
     same: list[Quantity] = [Between((fact,), case[fact][0], case[fact][0]) for fact in facts if fact.step]
     for test in cone([question]) if numbers else ():

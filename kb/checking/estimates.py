@@ -60,8 +60,9 @@ class Estimate(Quantity):
 
         clause = [at_least(self, level) * (1 if reached else -1)]
         for operand, (start, end) in zip(self.operands, _widened(self.operands, point, holds).tolist(), strict=True):
-            last = end // operand.step * operand.step if operand.step else end
-            clause += [-at_least(operand, start), at_least(operand, operand.above(last))]
+            clause.append(-at_least(operand, start))
+            if end < operand.high:
+                clause.append(at_least(operand, operand.above(end)))
         return clause
 
 

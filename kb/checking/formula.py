@@ -1,6 +1,5 @@
 """The SAT formula. A variable says that a quantity is at least some level, and is made when first asked for."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -39,8 +38,7 @@ class Formula:
         """The literal that says that a quantity is at least `level`."""
         if level <= quantity.low or level > quantity.high:
             return _TRUE if level <= quantity.low else -_TRUE
-        if quantity.step:
-            level = math.ceil(level / quantity.step) * quantity.step
+        level = quantity.ceiling(level)
         if isinstance(quantity, Complement):
             return -self.at_least(quantity.operands[0], ONE - level + quantity.step)
         if (literal := self._literals.get((quantity, level))) is None:

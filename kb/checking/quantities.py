@@ -56,19 +56,30 @@ class Quantity:
         """The same quantity in a second case, for use in clauses only."""
         return replace(self, operands=operands)
 
-    def above(self, value: float) -> float:
-        """The next level after a value that it can take."""
-        return value + self.step if self.step else math.nextafter(value, math.inf)
+    def ceiling(self, number: float) -> float:
+        """The least value that it can take from this number on."""
+        return math.ceil(number / self.step) * self.step if self.step else number
 
-    def below(self, level: float) -> float:
-        return level - self.step if self.step else math.nextafter(level, -math.inf)
+    def above(self, number: float) -> float:
+        """The least value that it can take above this number."""
+        return (number // self.step + 1) * self.step if self.step else self.ceiling(math.nextafter(number, math.inf))
+
+    def below(self, number: float) -> float:
+        return -self.above(-number)
 
 
 @dataclass(eq=False, repr=False, slots=True)
 class Fact(Quantity):
-    """One row of the engine's matrix of facts."""
+    """One row of the engine's matrix of facts. A number has at most so many decimal `places`, if they are given."""
 
     row: int = 0
+    places: int | None = None
+
+    def ceiling(self, number: float) -> float:
+        if self.places is None:
+            return Quantity.ceiling(self, number)
+        rounded = round(number, self.places)
+        return rounded if rounded >= number else max(round(rounded + 10.0**-self.places, self.places), number)
 
 
 class Minimum(Quantity):
@@ -198,4 +209,4 @@ def _conjunction(literal: int, parts: list[int]) -> Clauses:
 
 
 def _interval(literal: int, number: Quantity, start: float, end: float, at_least: AtLeast) -> Clauses:
-    return _conjunction(literal, [at_least(number, start), -at_least(number, number.above(end))])
+    return _conjunction(literal, [at_least(number, start), -at_least(number, number.above(min(end, LARGEST)))])

@@ -4,7 +4,7 @@ Random cases answer most questions. The rest go to the SAT solver. The engine ru
 and if it is not what the solver took it for, the solver learns why and tries again.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -110,11 +110,14 @@ class Search:
         for formula in wrong:
             if isinstance(formula, Difference):
                 values = [answers[q.row] if isinstance(q, Fact) else case[q] for q in formula.operands]
-                for position, fact in enumerate(formula.operands):
-                    cell = cells.get(fact, (fact.low, fact.high))
-                    if isinstance(fact, Fact) and (root := _root(formula, values, position, cell, cells[formula])):
-                        answers[fact.row] = root
-                        break
+                moves = [
+                    (len(repr(root)), fact.row, root)
+                    for at, fact in enumerate(formula.operands)
+                    if isinstance(fact, Fact)
+                    for root in _roots(formula, values, at, cells.get(fact, (fact.low, fact.high)), cells[formula])
+                ]
+                if moves:
+                    _, row, answers[row] = min(moves)
         return None if np.array_equal(answers, case.answers, equal_nan=True) else Cases(self.translation, answers)
 
 
@@ -122,22 +125,19 @@ def _within(value: Array, cell: tuple[float, float]) -> Array:
     return (cell[0] <= value) & (value <= cell[1])
 
 
-def _root(
+def _roots(
     formula: Difference, values: list[Array], position: int, cell: tuple[float, float], target: tuple[float, float]
-) -> list[float]:
-    """A number in its cell, if one is found, for the operand at `position` that puts the formula in its target."""
+) -> Iterator[float]:
+    """Numbers in its cell, for the operand at `position`, that put the formula in its target."""
 
     def result(numbers: Array) -> Array:
         return formula.compute([*values[:position], numbers, *values[position + 1 :]])
 
-    start = values[position].item()
+    start, below = values[position].item(), result(values[position]).item() < target[0]
     for end in cell:
         strides = np.geomspace(1e-3, min(abs(end - start), LARGEST / 10) or 1e-3, 200)
         line = np.array([start, *(start + np.copysign(strides, end - start))]).clip(*cell)
-        below = result(line[:1])[0] < target[0]
-        edge = furthest(lambda x: result(x) < target[0] if below else result(x) > target[1], line, zooms=10)  # noqa: B023
+        edge = furthest(lambda x: result(x) < target[0] if below else result(x) > target[1], line, zooms=10)
         nearby = np.array([roundest(edge - reach, edge + reach) for reach in abs(edge) * np.geomspace(1, 1e-16, 50)])
         nearby = np.append(nearby, np.nextafter(edge, end))
-        if (hits := nearby[_within(nearby, cell) & _within(result(nearby), target)]).size:
-            return [min(hits.tolist(), key=lambda number: len(repr(number)))]
-    return []
+        yield from nearby[_within(nearby, cell) & _within(result(nearby), target)].tolist()

@@ -1,15 +1,18 @@
 """The engine's circuit as quantities, so that the check reasons about the very thing that `diagnose` runs."""
 
 import math
+import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from ...dsl.tokens import NUMERAL
 from ..attributes import Attribute
 from ..clouds.rules import FIRING
-from ..conditions import Condition, Expression, attributes_in
+from ..conditions import Comparison, Condition, Expression, attributes_in
 from ..engine import gates
 from ..engine.circuit import GRADED, Array, Node, State
 from ..engine.clouds import Clouds, Terms, branches_of
@@ -45,6 +48,7 @@ class Translation:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self._nothing = engine, engine.layout.one_case({}).matrix
+        self._places = _decimal_places(engine)
         self.facts = {attribute: self._facts(attribute) for attribute in engine.model.inputs}
         """Each input's block of rows. The first is the form of the answer, and at its lowest stands for `GIVEN`."""
         self.numbers: dict[int, Quantity] = {fact.row: fact for facts in self.facts.values() for fact in facts}
@@ -91,7 +95,7 @@ class Translation:
         form = Fact(row=start, low=GIVEN if may_be_unknown else UNKNOWN, high=len(attribute.terms) - 1, step=1)
         if attribute.kind == "number":
             low, high = np.clip([attribute.low, attribute.high], -LARGEST / 2, LARGEST / 2).tolist()
-            return [form, Fact(row=start + 1, low=low, high=high, step=0)]
+            return [form, Fact(row=start + 1, low=low, high=high, step=0, places=self._places)]
         last = 1 if attribute.kind == "any_of" else len(attribute.values) - 1
         return [form, *(Fact(row=start + offset, high=last, step=1) for offset in range(1, block_height(attribute)))]
 
@@ -217,6 +221,21 @@ class Translation:
 
 _ANY_NUMBER: dict[str, Any] = {"low": -math.inf, "high": math.inf, "step": 0}
 _NO_NUMBER = Quantity(low=-math.inf, high=-math.inf, step=0)
+
+
+def _decimal_places(engine: Engine) -> int | None:
+    """How finely numbers are tried if there is arithmetic: six places beyond the scale of any number in the file.
+
+    Arithmetic is rounded, so `x < 5` and `x * 2 >= 10` both hold at 4.999999999999999. That is no fault of an author's.
+    """
+    formulas = [node.operation for node in engine.circuit.nodes if isinstance(node.operation, Calculation)]
+    if not formulas:
+        return None
+    texts = [f"{formula.left} {formula.right}" for formula in formulas]
+    texts += [str(test) for test in engine.wiring.conditions if isinstance(test, Comparison)]
+    texts += [f"{a.low} {a.high} {list(a.terms.values())}" for a in engine.model.inputs if a.kind == "number"]
+    numbers = {Decimal(numeral).normalize() for numeral in re.findall(rf"\b{NUMERAL}", " ".join(texts))}
+    return 6 + max((max(number.adjusted(), -int(number.as_tuple().exponent)) for number in numbers), default=0)
 
 
 def _given(holds: Quantity, operands: Sequence[Bounds], bound: int) -> Quantity:
