@@ -2,11 +2,13 @@
 
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
 import click
 
+from ..solver.compiled import compiling
 from ..solver.errors import RoughcutError, unknown_name
 from .output import say
 
@@ -84,7 +86,20 @@ class LazyCommands(click.Group):
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="roughcut")
-def main() -> None:
+def commands() -> None:
     """Roughcut: an expert system on an exact rough-set solver."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a letter must not end the run
+
+
+def main() -> None:
+    """Run the command line."""
+    try:
+        commands(prog_name="roughcut")
+    except SystemExit as end:
+        if not compiling():
+            raise
+        sys.stdout.flush()
+        os._exit(
+            end.code if isinstance(end.code, int) else 1
+        )  # a job that stopped early does not wait for the compiler

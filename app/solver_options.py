@@ -66,6 +66,13 @@ def proof_text(result: Any) -> str:
     return f"not proved minimum: {'interrupted' if result.interrupted else 'out of time'}; nothing is below {result.lower_bound}"
 
 
+def size_and_proof(result: Any, proof: str, with_cost: bool) -> list[tuple[str, object]]:
+    """Lines for a result's size and, if costs were given, its cost. The proof stands beside what was minimised."""
+    if with_cost:
+        return [("size", result.size), ("cost", f"{result.cost} ({proof})")]
+    return [("size", f"{result.size} ({proof})")]
+
+
 def exit_if_interrupted(result: Any) -> None:
     """After printing the best answer so far, end as Ctrl-C does."""
     if result.interrupted:

@@ -16,7 +16,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _unregistered: list[Callable[..., Any]] = []
 _one_at_a_time = threading.Lock()
-_COMPILER_THREAD = "roughcut compiler"
 
 
 def popcount(word: int) -> int:
@@ -47,12 +46,15 @@ class Kernel(Generic[P, R]):
 
     def _wait_for_code(self, arguments: tuple[object, ...]) -> None:
         """Load on another thread, so that a time limit and Ctrl-C work while the compiler runs."""
-        loader = threading.Thread(target=self._load, args=[arguments], name=_COMPILER_THREAD)
-        loader.start()
-        while loader.is_alive():
-            loader.join(0.05)
+        from concurrent.futures import ThreadPoolExecutor, wait
+
+        loader = ThreadPoolExecutor(1)
+        loading = loader.submit(self._load, arguments)
+        loader.shutdown(wait=False)
+        while wait([loading], 0.05).not_done:
             if budget := current_budget.get():
                 budget.check()
+        loading.result()
 
     def _load(self, arguments: tuple[object, ...]) -> None:
         with _one_at_a_time:
@@ -93,4 +95,4 @@ def inline(function: F) -> F:
 
 def compiling() -> bool:
     """Whether the compiler is still at work, for a job that has stopped waiting for it."""
-    return any(thread.name == _COMPILER_THREAD for thread in threading.enumerate())
+    return _one_at_a_time.locked()

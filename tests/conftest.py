@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
-from roughcut.app.cli import main
+from roughcut.app.cli import commands
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -27,7 +27,7 @@ def run():
     """Run a command in this process and check its exit code; a traceback fails the test."""
 
     def run(*arguments, code=0, input=None):
-        result = CliRunner().invoke(main, [str(word) for word in arguments], input=input, catch_exceptions=False)
+        result = CliRunner().invoke(commands, [str(word) for word in arguments], input=input, catch_exceptions=False)
         assert result.exit_code == code, result.output
         return result
 

@@ -85,3 +85,9 @@ def absorbed(clauses: Words, absorbers: int) -> Words:
         rest = clauses[1:]
         clauses = rest[(clauses[0] & ~rest).any(axis=1)]
     return np.concatenate([*kept, clauses])
+
+
+def reduced(clauses: Words) -> Words:
+    """The distinct clauses, shortest first, without supersets as far as a moment's work can find them."""
+    distinct = clauses[shortest(clauses, len(clauses))]
+    return absorbed(distinct, (1 << 28) // max(distinct.size, 1))

@@ -25,6 +25,10 @@ class Bounds:
     """A minimal hitting set."""
     lower: int = 0
     """No hitting set costs less."""
+    clause_length: float = 1
+    """Typical of the clauses that a search would branch on."""
+    name: str = ""
+    """Which part of a larger problem this is."""
     changed: Callable[[], None] = lambda: None
     upper: int = field(init=False)
 

@@ -1,17 +1,28 @@
-"""Which engine works when. Nothing here reads a clock, so a problem takes the same course on every run."""
+"""Which engine works when. No choice here reads a clock, so a problem takes the same course on every run."""
 
-from contextlib import ExitStack, closing
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any
 
 from ..errors import RoughcutError, unknown_name
-from ..files import FileName
+from . import pairs
 from .bounds import Bounds, Engine
-from .crews import available_cores, thread_crew
+from .checkpoints import Checkpoint
+from .crews import Crew, available_cores, thread_crew
+from .improve import improvement_engine
+from .pieces import LARGEST_COST
 from .sat import sat_engine
 from .search import Round, search_engine
+from .source import ListedClauses
 
-EngineName = Literal["auto", "sat", "search"]
+ENGINES = ("auto", "sat", "search")
+
+_HEAD_START = 0.15  # SAT's work before the search is loaded: about as long as the loading takes
+_SHORT_CLAUSE = 6  # SAT and the search do about equally well on clauses of this length
+_SAT_STALLS = math.log(3000)  # with long clauses and a tree of this size, SAT needs longer than its head start
+_SEARCH_STALLS = 120  # the logarithm of a tree that no bound of the search can tame
 
 
 @dataclass(frozen=True)
@@ -21,34 +32,70 @@ class Method:
     engine: str = "auto"
     threads: int | None = None
     scheduler: Any = None
-    checkpoint: FileName | None = None
+    checkpoint: Checkpoint | None = None
 
     def __post_init__(self) -> None:
-        if self.engine not in get_args(EngineName):
-            raise RoughcutError(unknown_name("engine", str(self.engine), get_args(EngineName)))
+        if self.engine not in ENGINES:
+            raise RoughcutError(unknown_name("engine", str(self.engine), ENGINES))
         if self.threads is not None and not 1 <= self.threads <= 4096:
             raise RoughcutError(f"the number of threads must be from 1 to 4096, not {self.threads}")
+
+    @contextmanager
+    def crew(self) -> Iterator[Crew]:
+        if self.scheduler is None:
+            yield thread_crew(self.threads or available_cores())
+        else:
+            from .cluster import cluster_crew
+
+            with cluster_crew(self.scheduler) as crew:
+                yield crew
 
 
 @dataclass
 class _Turn:
-    """An engine gets the next turn when its `clock` is the lowest. Work moves the clock, more slowly for a large share."""
+    """The engine with the lowest `clock` goes next. Its work moves its clock, more slowly if its share is large."""
 
     engine: Engine
     clock: float = 0.0
     share: float = 1.0
 
 
-def close_gap(bounds: Bounds, method: Method) -> None:
+def _line_up(bounds: Bounds, engine: str, crew: Crew, current: Round) -> list[_Turn]:
+    """SAT wins where clauses are short or the optimum is large; the search, where they are long and it is small."""
+    source, sat = bounds.source, _Turn(sat_engine(bounds))
+    if engine == "sat":
+        return [sat]
+    length, depth = bounds.clause_length, len(bounds.best)
+    if isinstance(source, ListedClauses) and length == 2 and source.size <= pairs.MOST_ELEMENTS:
+        search, head_start = [_Turn(pairs.pair_engine(bounds, source.lists))], _HEAD_START / 5
+    elif engine == "auto" and (depth * math.log(length) > _SEARCH_STALLS or bounds.upper > LARGEST_COST):
+        return [sat]
+    elif bounds.upper > LARGEST_COST:
+        raise RoughcutError("the costs have too many digits for the search, which adds them in 64 bits; use SAT")
+    else:
+        search = [_Turn(search_engine(bounds, crew, current)), _Turn(improvement_engine(bounds), 0.02, share=0.1)]
+        tree = (depth - 1) * math.log(length) - math.lgamma(depth)
+        head_start = 0 if length > 2 * _SHORT_CLAUSE and tree > _SAT_STALLS else _HEAD_START
+        sat.share = min((_SHORT_CLAUSE / length) ** 3, 4)
+    sat.clock = -head_start / sat.share if head_start else 0.5
+    return search if engine == "search" else [sat, *search]
+
+
+def close_gap(bounds: Bounds, method: Method, crew: Crew) -> None:
     """Let the engines take turns until the bounds meet. Raises `OutOfTime`."""
+    checkpoint = method.checkpoint
+    current = checkpoint.restore(bounds) if checkpoint else Round()
     if bounds.closed:
         return
-    crew = thread_crew(method.threads or available_cores())
-    turns = [_Turn(search_engine(bounds, crew, Round()) if method.engine == "search" else sat_engine(bounds))]
+    turns = _line_up(bounds, method.engine, crew, current)
     with ExitStack() as stack:
+        if checkpoint:
+            stack.callback(checkpoint.save, bounds, current)
         for turn in turns:
             stack.enter_context(closing(turn.engine))
         while not bounds.closed:
             bounds.budget.check()
             turn = min(turns, key=lambda turn: turn.clock)
-            turn.clock += next(turn.engine, float("inf")) / turn.share
+            turn.clock += next(turn.engine, math.inf) / turn.share
+            if checkpoint:
+                checkpoint.save(bounds, current, only_if_due=True)

@@ -57,8 +57,8 @@ def named_sets(flags: bitsets.Flags, names: Sequence[E]) -> Iterator[tuple[E, ..
     """Rows of flags as tuples of names, the smaller sets first."""
     words, sizes = np.fromiter(names, object, len(names)), np.count_nonzero(flags, axis=1)
     for size in np.unique(sizes).tolist():
-        members = np.flatnonzero(flags[sizes == size]).reshape(-1, size) % len(names)
-        yield from zip(*words[members.T].tolist(), strict=True)
+        members = np.flatnonzero(flags[sizes == size]).reshape(-1, size or 1) % max(len(names), 1)
+        yield from zip(*words[members.T].tolist(), strict=True) if size else [()]
 
 
 class _Stack:

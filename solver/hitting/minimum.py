@@ -2,29 +2,28 @@
 
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from itertools import chain
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-import numpy as np
-
-from ..budget import Budget, OutOfTime
+from ..budget import Budget
+from ..display import Displayed
 from ..errors import RoughcutError, unknown_name
 from ..exact import Number, as_fraction, plain
-from .bounds import Bounds
-from .engines import Method, close_gap
-from .greedy import greedy_picks, pruned, sampled_picks
-from .presolve import Presolved
+from ..files import FileName
+from ..stored import checksum
+from .checkpoints import Checkpoint
+from .engines import Method
+from .greedy import greedy_picks, pruned
+from .parts import Parts
 from .source import ClauseSource, ListedClauses
 
 E = TypeVar("E", bound=Hashable)
 
 Progress = Callable[[float, float], None]
 """Called with the lower and the upper bound whenever either moves."""
-
-_LARGEST_TOTAL = 1 << 60  # the search adds costs in 64 bits
 
 
 class Status(StrEnum):
@@ -42,16 +41,18 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class HittingSet(Generic[E]):
+class HittingSet(Displayed, Generic[E]):
     """A minimal hitting set, and what is proved about it. If there is none, `solution` is empty and `cost` is `None`."""
 
     solution: tuple[E, ...]
     cost: int | float | None
     status: Status
     lower_bound: int | float | None
-    seconds: float
-    interrupted: bool = False
+    seconds: float = field(compare=False)
+    interrupted: bool = field(default=False, repr=False)
     """Ctrl-C ended the search. A caller with more to do should raise `KeyboardInterrupt` again."""
+    whole_bound: int = field(default=0, repr=False)
+    """The lower bound exactly, in the unit of `whole_costs`."""
 
     @property
     def size(self) -> int:
@@ -59,14 +60,20 @@ class HittingSet(Generic[E]):
 
 
 def whole_costs(costs: Iterable[Number]) -> tuple[list[int], Fraction]:
-    """Costs as whole multiples of one unit.
+    """Costs as whole multiples of one unit. Floats count to 15 digits of the largest cost; beyond that is noise.
 
     >>> whole_costs([0.5, 2, "1.25"])
     ([2, 8, 5], Fraction(1, 4))
     """
-    exact = [cost if type(cost) is int else as_fraction(cost, "a cost") for cost in costs]
+    given = list(costs)
+    exact = [cost if type(cost) is int else as_fraction(cost, "a cost") for cost in given]
     if (least := min(exact, default=0)) < 0:
         raise RoughcutError(f"a cost cannot be negative, and {float(least):g} is")
+    if largest := max(exact, default=0):
+        digits = 14 - math.floor(math.log10(largest.numerator) - math.log10(largest.denominator))
+        exact = [
+            (isinstance(was, float) and round(cost, digits)) or cost for was, cost in zip(given, exact, strict=True)
+        ]
     scale = math.lcm(*{cost.denominator for cost in exact})
     scaled = [int(cost * scale) for cost in exact]
     common = math.gcd(*scaled) or 1
@@ -128,70 +135,18 @@ def solve(
     needed = {*elements.required, *forced}
     fixed = needed.union(free)
     rest = sorted((element for element in elements.optional if element not in fixed), key=costs.__getitem__)
-    if isinstance(source, ListedClauses):
-        presolved = Presolved(source.narrowed(sorted(fixed), rest).lists, [costs[element] for element in rest], budget)
-        parts = sorted(
-            map(_listed_part(presolved.costs, budget), presolved.components()), key=lambda part: len(part[0])
-        )
-    else:
-        presolved = Presolved([], [], budget)
-        parts = [(range(len(rest)), _lazy_part(source.narrowed(sorted(fixed), rest), [costs[e] for e in rest], budget))]
-    paid = presolved.paid + sum(costs[element] for element in needed)
-    interrupted = _close_all([bounds for _, bounds in parts], paid, budget, method, progress, elements.price)
-    chosen = presolved.lifted(members[element] for members, bounds in parts for element in bounds.best)
-    optional = [*free, *(rest[element] for element in sorted(chosen))]
-    lower = paid + sum(bounds.lower for _, bounds in parts)
-    if free or (presolved.paid and not all(bounds.closed for _, bounds in parts)):
+    parts = Parts(source.narrowed(sorted(fixed), rest), [costs[element] for element in rest], budget)
+    paid, price = sum(costs[element] for element in needed), elements.price
+    interrupted = parts.solve(
+        method, progress and (lambda lower, upper: progress(price(paid + lower), price(paid + upper)))
+    )
+    optional = [*free, *(rest[element] for element in parts.best())]
+    if free:
         optional = [optional[kept] for kept in pruned(source.narrowed(sorted(needed), optional), range(len(optional)))]
-    solution = needed.union(optional)
+    solution, lower = needed.union(optional), paid + parts.lower
     cost = sum(costs[element] for element in solution)
     status = Status.OPTIMAL if lower == cost else Status.FEASIBLE
-    return HittingSet(
-        elements.named(solution), elements.price(cost), status, elements.price(lower), budget.elapsed, interrupted
-    )
-
-
-def _listed_part(costs: Sequence[int], budget: Budget) -> Callable[[list[set[int]]], tuple[Sequence[int], Bounds]]:
-    def part(clauses: list[set[int]]) -> tuple[Sequence[int], Bounds]:
-        members = sorted(set().union(*clauses))
-        numbers, prices = {element: number for number, element in enumerate(members)}, [costs[e] for e in members]
-        source = ListedClauses([[numbers[element] for element in clause] for clause in clauses], len(members))
-        return members, Bounds(source, prices, budget, pruned(source, greedy_picks(source.lists, prices)), prices[0])
-
-    return part
-
-
-def _lazy_part(source: ClauseSource, costs: Sequence[int], budget: Budget) -> Bounds:
-    picks, samples = sampled_picks(source, costs)
-    if not picks:
-        return Bounds(source, costs, budget, [])
-    return Bounds(source, costs, budget, pruned(source, picks, np.concatenate(samples)), costs[0])
-
-
-def _close_all(
-    parts: list[Bounds],
-    paid: int,
-    budget: Budget,
-    method: Method,
-    progress: Progress | None,
-    price: Callable[[int], float],
-) -> bool:
-    """Solve independent parts one after another, until they are done or stopped. Says whether Ctrl-C stopped them."""
-    lower, upper = paid + sum(part.lower for part in parts), paid + sum(part.upper for part in parts)
-    try:
-        with budget:
-            for part in parts:
-                lower, upper = lower - part.lower, upper - part.upper
-                if progress:
-                    part.changed = lambda: progress(price(lower + part.lower), price(upper + part.upper))  # noqa: B023
-                    part.changed()
-                close_gap(part, method)
-                lower, upper = lower + part.lower, upper + part.upper
-    except OutOfTime:
-        return False
-    except KeyboardInterrupt:
-        return True
-    return False
+    return HittingSet(elements.named(solution), price(cost), status, price(lower), budget.elapsed, interrupted, lower)
 
 
 def numbered(sets: Iterable[Iterable[E]], others: Iterable[E] = ()) -> tuple[ListedClauses, list[E]]:
@@ -216,6 +171,8 @@ def minimum_hitting_set(
     engine: str = "auto",
     threads: int | None = None,
     progress: Progress | None = None,
+    scheduler: Any = None,
+    checkpoint: FileName | None = None,
 ) -> HittingSet[E]:
     """The cheapest set that meets each of `sets`. An element costs 1 unless `costs` says otherwise.
 
@@ -225,11 +182,14 @@ def minimum_hitting_set(
     >>> result.solution, result.cost, result.status
     (('b', 'd'), 2, 'optimal')
     """
-    budget, method = Budget(time_limit), Method(engine, threads)
+    budget = Budget(time_limit)
     source, names = numbered(sets, chain(costs or (), require, forbid))
     if not all(source.lists):
         return HittingSet((), None, Status.INFEASIBLE, None, budget.elapsed)
-    return solve(source, Elements(names, costs, require, forbid), budget, method, progress)
+    elements, saved = Elements(names, costs, require, forbid), None
+    if checkpoint is not None:
+        saved = Checkpoint(checkpoint, checksum([source.lists, elements.costs, elements.allowed, elements.optional]))
+    return solve(source, elements, budget, Method(engine, threads, scheduler, saved), progress)
 
 
 def greedy_hitting_set(sets: Iterable[Iterable[E]], costs: Mapping[E, Number] | None = None) -> tuple[E, ...]:

@@ -2,12 +2,15 @@
 
 import heapq
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
+from . import bitsets
 from . import search_kernel as kernel
 from .bitsets import Words
 from .source import ClauseSource
@@ -16,6 +19,7 @@ _SLICE = 1_000_000  # steps between looks at the clock
 _DRAW = 256  # clauses taken from the source for each false candidate
 _DRAW_STEPS = 20_000
 STEP_WORK = 1e-8
+LARGEST_COST = 1 << 60
 
 
 class Piece(NamedTuple):
@@ -34,7 +38,15 @@ class Task:
     pool: Words
     complete: bool
     """Whether a set that hits the pool hits every clause."""
-    budget: int
+    budget: int = 0
+
+    @classmethod
+    def of(cls, source: ClauseSource, costs: Sequence[int], typical_cost: float, pool_words: int) -> "Task":
+        """Draw the pool. A clause with few cheap elements is a good one, however many dear elements it has."""
+        limits = typical_cost * 0.7, math.ceil(typical_cost * 1.3), typical_cost * 2.5
+        counts = sorted({bisect_right(costs, limit) for limit in limits} - {0}) or [len(costs)]
+        tiers = np.stack([bitsets.mask(range(count), len(costs)) for count in counts])
+        return cls(source, costs, *source.pool(max(pool_words // tiers.shape[1], 256), tiers))
 
     @property
     def whole(self) -> Piece:
@@ -58,8 +70,8 @@ class Explorer:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.words = task.pool.shape[1]
-        self.costs = np.array(task.costs, np.int64)
-        levels = int(np.searchsorted(np.cumsum(self.costs), task.budget, side="right")) + 2
+        self.costs = np.array([min(cost, task.budget + 1) for cost in task.costs], np.int64)
+        levels = sum(1 for _ in takewhile(task.budget.__ge__, accumulate(task.costs))) + 2
         self.frames = np.zeros((levels, kernel.FRAME), np.int64)
         self.allowed = np.zeros((levels + 1, self.words), np.int64)
         self.order = np.empty((levels, len(self.costs)), np.int64)

@@ -1,16 +1,12 @@
 """The search engine: rounds of depth-first search with a rising budget. A round that finds nothing is a lower bound."""
 
-import math
-from bisect import bisect_right
 from collections import deque
-from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from . import bitsets
-from .bitsets import Words
 from .bounds import Bounds, Engine
 from .crews import Crew
 from .greedy import pruned
@@ -33,8 +29,7 @@ class Round:
 
 def search_engine(bounds: Bounds, crew: Crew, current: Round) -> Engine:
     """Deepen until a round just below the best solution finds nothing. `current` is kept up to date."""
-    pool, complete = bounds.source.pool(_POOL_WORDS // bitsets.width(len(bounds.costs)), _tiers(bounds))
-    task, steps = Task(bounds.source, bounds.costs, pool, complete, 0), 0
+    task, steps = Task.of(bounds.source, bounds.costs, bounds.upper / len(bounds.best), _POOL_WORDS), 0
     while not bounds.closed:
         outcomes: list[Outcome] = []
         task = replace(task, budget=current.budget if current.pieces else _next_budget(bounds))
@@ -76,14 +71,6 @@ def _next_budget(bounds: Bounds) -> int:
     """Budgets rise by about one element's cost, and land just below the best solution."""
     stride = max(1, bounds.upper // len(bounds.best))
     return bounds.upper - 1 - (bounds.upper - 1 - bounds.lower) // stride * stride
-
-
-def _tiers(bounds: Bounds) -> Words:
-    """Nested sets of cheap elements. A clause with few of those is a good one, however many dear elements it has."""
-    costs: Sequence[int] = bounds.costs
-    typical = bounds.upper / len(bounds.best)
-    counts = {bisect_right(costs, limit) for limit in (typical * 0.7, math.ceil(typical * 1.3), typical * 2.5)}
-    return np.stack([bitsets.mask(range(count), len(costs)) for count in sorted(counts - {0})])
 
 
 def _with_drawn(task: Task, outcomes: list[Outcome]) -> Task:

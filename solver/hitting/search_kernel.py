@@ -182,7 +182,8 @@ def _open(
     affordable, count = _count_affordable(costs, frame[LEFT]), min(frame[FILLED], SAMPLE)
     for word in range(words):
         allowed[word] &= _below(affordable, word)
-    if (first := _first(allowed, words)) < 0:
+    first = _first(allowed, words)
+    if first < 0:
         return 0
     frame[CHEAPEST] = costs[first]
     clause, todo, choices = clauses[_shortest(clauses, count, allowed, words) * words :], 0, 0
@@ -241,7 +242,8 @@ def _explore(
             for word in range(words):
                 spare[word] = mine[word] & _below(affordable, word)
             spare[pick >> 6] |= 1 << (pick & 63)
-            if (partner := _partner(lists, frames, state, level, pick, spare, words)) >= 0:
+            partner = _partner(lists, frames, state, level, pick, spare, words)
+            if partner >= 0:
                 state[NEXT_TO_LAST], state[LAST] = pick, partner
                 return CANDIDATE
         frame[TODO] -= 1

@@ -37,7 +37,11 @@ def block_numbers(table: Table, attributes: Names = None) -> Rows:
 
 def blocks(table: Table, attributes: Names = None) -> list[Rows]:
     """U/B: the classes of rows that are equal on B."""
-    numbers = block_numbers(table, attributes)
+    return rows_by_block(block_numbers(table, attributes))
+
+
+def rows_by_block(numbers: Rows) -> list[Rows]:
+    """The rows that have each block number."""
     return np.split(numbers.argsort(kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
 
 

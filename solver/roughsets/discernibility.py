@@ -126,8 +126,7 @@ class BlockClauses(PairClauses):
         clauses, complete = self._shortest(rows, partners, _MOST_WORDS // everything.size, everything, absorbers)
         if not complete:
             return None
-        clauses = np.concatenate([absorbers, clauses])
-        return bitsets.absorbed(clauses[bitsets.shortest(clauses, len(clauses))], (1 << 28) // clauses.size)
+        return bitsets.reduced(np.concatenate([absorbers, clauses]))
 
     def _shortest(self, rows: Rows, partners: Rows, most: int, tiers: Words, absorbers: Words) -> tuple[Words, bool]:
         """The best clauses of all the pairs, and whether none was dropped."""

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..errors import RoughcutError
 from ..hitting import bitsets
-from ..hitting.bitsets import Flags
-from ..hitting.source import ClauseSource
-from ..tables.table import Table
+from ..hitting.bitsets import Flags, Words
+from ..hitting.source import ClauseSource, PackedClauses
+from ..tables.cells import clean, match
+from ..tables.table import Table, Value
 from .approximate import DependencyClauses
-from .approximations import Regions
+from .approximations import Regions, rows_by_block
 from .discernibility import BlockClauses, PairClauses
 from .kinds import Kind, row_labels
 from .partitions import Groups, Labels, Rows, mixed_blocks
@@ -68,15 +69,44 @@ class ReductProblem:
         """The clause of each pair of rows."""
         return (self.regions.tolerance or self.regions.coded).differences(first, second)
 
+    def clauses_of(self, pairs: Rows) -> Words:
+        """The same, packed, for as many pairs as there may be."""
+        lots = np.array_split(pairs, len(pairs) * len(self.everything) // (1 << 24) + 1)
+        return np.concatenate([bitsets.pack(self.differences(lot[:, 0], lot[:, 1])) for lot in lots])
+
+    def clauses_of_row(self, name: Value) -> PackedClauses:
+        """The clauses whose minimal hitting sets are a row's local reducts.
+
+        A row outside the positive region has no decision to keep, so it keeps its set of possible decisions.
+        """
+        row, everyone = self._row(name), np.arange(len(self.table))
+        pairs, decisions = np.stack([np.full_like(everyone, row), everyone], axis=1), self.regions.decisions
+        clauses = self.clauses_of(pairs)
+        if self.kind.name in ("positive", "generalized") and self.kind.has_pairs:
+            needed = ~np.isin(decisions, decisions[~clauses.any(axis=1)])
+        else:
+            needed = self.must_tell_apart(pairs[:, 0], everyone)
+        return PackedClauses(clauses[needed], len(self.everything))
+
+    def _row(self, name: Value) -> int:
+        label = self.table.label
+        if label is not None and (value := match(name, label.values)) is not None:
+            if len(rows := np.flatnonzero(label.codes == label.values.index(value))) == 1:
+                return int(rows[0])
+            raise RoughcutError(f"{len(rows)} rows have the label {name!r}; give the row's number instead")
+        numbers = np.arange(1, len(self.table) + 1) if self.table.row_numbers is None else self.table.row_numbers
+        if isinstance(number := clean(name), int) and 1 <= number <= numbers.max() and number in numbers:
+            return int(np.argmax(numbers == number))
+        raise RoughcutError(f"there is no row {name!r}; give a row's label, or its number from 1 to {numbers.max()}")
+
     def must_tell_apart(self, first: Rows, second: Rows) -> Flags:
         """Whether every reduct has to tell each pair of rows apart."""
         if not isinstance(source := self.pairs, ToleranceClauses):
             differ: Flags = self.labels[first] != self.labels[second]
             return differ
         needed = np.empty(len(first), np.bool_)
-        for row in np.unique(first):
-            outsiders = bitsets.unpack(source.outsiders(np.array([row]))[0], len(self.table))
-            needed[first == row] = outsiders[second[first == row]]
+        for at in filter(len, rows_by_block(first)):
+            needed[at] = bitsets.unpack(source.outsiders(first[at[:1]])[0], len(self.table))[second[at]]
         return needed
 
     def untold_pair(self, attributes: list[int]) -> tuple[int, int] | None:

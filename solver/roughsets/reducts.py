@@ -1,16 +1,21 @@
 """Minimum reducts: the cheapest sets of attributes that tell as much about the decision as all of them do."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..budget import Budget
+from ..display import Displayed
 from ..exact import Number
-from ..files import FileName
+from ..files import FileName, replacing
+from ..hitting.checkpoints import Checkpoint
 from ..hitting.engines import Method
 from ..hitting.minimum import Elements, HittingSet, Progress, Status, solve
+from ..stored import checksum
 from ..tables.table import Table, Value
 from .approximations import Names, positions
+from .certificates import certificate_text, start_recording, statement
 from .kinds import Kind
 from .problem import ReductProblem
 
@@ -19,7 +24,7 @@ RowPair = tuple[Value, Value]
 
 
 @dataclass(frozen=True)
-class Reduct:
+class Reduct(Displayed):
     """A reduct, and what is proved about it. If the constraints allow none, `reduct` is empty and `cost` is `None`."""
 
     reduct: tuple[str, ...]
@@ -106,23 +111,22 @@ def minimum_reduct(
     >>> result.reduct, result.cost, result.status
     (('a', 'b'), 2, 'optimal')
     """
-    budget, method = Budget(time_limit), Method(engine, threads, scheduler, checkpoint)
+    budget = Budget(time_limit)
     problem = ReductProblem(table, Kind.of(kind, missing, beta, epsilon))
     elements = Elements(table.names, costs, require, forbid, "attribute")
     if certificate is not None:
-        from .certificates import start_recording
-
-        start_recording(problem, method, certificate)
-    if kind == "beta":
-        core = problem.ziarko.core()
-        found = problem.ziarko.minimum(elements, budget, progress)
-    else:
-        core = problem.source.core()
-        found = solve(problem.source, elements, budget, method, progress, core)
-    if certificate is not None:
-        from .certificates import write_certificate
-
-        write_certificate(certificate, problem, elements, found, core or [])
+        start_recording(problem, elsewhere=scheduler is not None or checkpoint is not None)
+    saved = None if checkpoint is None else Checkpoint(checkpoint, checksum(statement(problem, elements)))
+    method = Method(engine, threads, scheduler, saved)
+    # The file is opened first, so that a bad name does not come to light after a long search.
+    with nullcontext() if certificate is None else replacing(certificate, table.files) as scratch:
+        if kind == "beta":
+            core, found = problem.ziarko.core(), problem.ziarko.minimum(elements, budget, progress)
+        else:
+            core = problem.source.core()
+            found = solve(problem.source, elements, budget, method, progress, core)
+        if scratch:
+            scratch.write_text(certificate_text(problem, elements, found, core or []))
     return Reduct.of(problem, found, core, elements.allowed)
 
 

@@ -1,0 +1,78 @@
+"""A problem as independent parts, each with a first solution, and the work of solving them in turn."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+import numpy as np
+
+from ..budget import Budget, OutOfTime
+from . import bitsets
+from .bounds import Bounds
+from .engines import Method, close_gap
+from .greedy import greedy_picks, pruned, sampled_picks
+from .presolve import Presolved
+from .source import ClauseSource, ListedClauses
+
+
+class Parts:
+    """Listed clauses are presolved and may fall apart. Lazy ones are one part. Costs are positive and ascending."""
+
+    def __init__(self, source: ClauseSource, costs: Sequence[int], budget: Budget) -> None:
+        self.source, self.costs, self.budget = source, costs, budget
+        self.parts: list[tuple[Sequence[int], Bounds]]  # each with its elements
+        if isinstance(source, ListedClauses):
+            self.presolved = Presolved(source.lists, costs, budget)
+            self.parts = [self._listed(clauses) for clauses in sorted(self.presolved.components(), key=len)]
+        else:
+            self.presolved = Presolved([], costs, budget)
+            self.parts = self._lazy()
+
+    def _listed(self, clauses: list[set[int]]) -> tuple[Sequence[int], Bounds]:
+        members = sorted(set[int]().union(*clauses))
+        numbers, costs = {element: at for at, element in enumerate(members)}, [self.costs[e] for e in members]
+        source = ListedClauses([[numbers[element] for element in clause] for clause in clauses], len(members))
+        first = pruned(source, greedy_picks(source.lists, costs))
+        return members, Bounds(source, costs, self.budget, first, costs[0], fmean(map(len, clauses)))
+
+    def _lazy(self) -> list[tuple[Sequence[int], Bounds]]:
+        picks, samples = sampled_picks(self.source, self.costs)
+        if not picks:
+            return []
+        first = pruned(self.source, picks, np.concatenate(samples))
+        length = float(bitsets.sizes(np.concatenate([sample[:4] for sample in samples])).mean())
+        return [(range(len(self.costs)), Bounds(self.source, self.costs, self.budget, first, self.costs[0], length))]
+
+    @property
+    def lower(self) -> int:
+        return self.presolved.paid + sum(bounds.lower for _, bounds in self.parts)
+
+    @property
+    def upper(self) -> int:
+        return self.presolved.paid + sum(bounds.upper for _, bounds in self.parts)
+
+    def best(self) -> list[int]:
+        """The best minimal hitting set so far."""
+        chosen = self.presolved.lifted(members[element] for members, bounds in self.parts for element in bounds.best)
+        return pruned(self.source, chosen) if self.presolved.paid and self.lower < self.upper else sorted(chosen)
+
+    def solve(self, method: Method, progress: Callable[[int, int], None] | None) -> bool:
+        """Work until all is proved or time is up. Returns whether Ctrl-C cut it short."""
+        others = [self.lower, self.upper]  # the bounds of everything but the part in hand
+
+        def report() -> None:
+            if progress:
+                progress(others[0] + bounds.lower, others[1] + bounds.upper)
+
+        try:
+            with self.budget, method.crew() as crew:
+                for number, (_, bounds) in enumerate(self.parts):
+                    others[:] = others[0] - bounds.lower, others[1] - bounds.upper
+                    bounds.name, bounds.changed = str(number), report
+                    report()
+                    close_gap(bounds, method, crew)
+                    others[:] = others[0] + bounds.lower, others[1] + bounds.upper
+        except OutOfTime:
+            return False
+        except KeyboardInterrupt:
+            return True
+        return False
