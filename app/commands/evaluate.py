@@ -25,7 +25,7 @@ _WIDEST_MATRIX = 30
 def command(table: Table, as_json: bool, **options: Any) -> None:
     """Cross-validate the rules that `roughcut learn` finds in TABLE.
 
-    Each row is decided by rules that were learned, cuts and all, without it. A row that no rule matches counts as wrong.
+    Each row is decided by rules and cuts that were learned without it. A row that no rule matches counts as wrong.
     """
     with working("learning") as update:
         result = evaluate(table, progress=update, **options)

@@ -63,11 +63,11 @@ def _summary(rules: RuleSet) -> str:
 
 def _say_rules(rules: RuleSet, shown: list[Rule]) -> None:
     weighted = rules.scale == "points"
-    rows = (
-        [rule.value, *[rule.votes[rule.value]] * weighted, f"{rule.support:,}", f"{rule.confidence:.0%}"]
-        + [f"{rule.coverage:.0%}", premise_text(rule, rules) or "(always)"]
-        for rule in shown
-    )
+    rows = []
+    for rule in shown:
+        points = [rule.votes[rule.value]] * weighted
+        measures = f"{rule.support:,}", f"{rule.confidence:.0%}", f"{rule.coverage:.0%}"
+        rows.append([rule.value, *points, *measures, premise_text(rule, rules) or "(always)"])
     say_grid(rows, [rules.decision, *["points"] * weighted, "support", "confidence", "coverage", "if"])
 
 

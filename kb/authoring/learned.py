@@ -15,7 +15,7 @@ _MOST_VALUES_AT_THRESHOLD = 5  # with more, the leader may fall short of the usu
 
 _LEGENDS = {
     "points": f"A rule that matches adds its points. The most points win, and {POINTS_TO_DOUBLE} more double the odds.",
-    "counts": "A rule that matches votes once for each past case that supports it. Certainty is the share of the votes.",
+    "counts": "A matching rule votes once for each past case that supports it. Certainty is the share of the votes.",
 }
 _COUNTS_LEGEND = "(18 of 20) would mean that a rule matched 20 past cases, and was right for 18."
 

@@ -5,6 +5,7 @@ Each round adds the rule that best corrects the rules so far, and from time to t
 
 import heapq
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from .voting import POINTS_TO_DOUBLE
 ROUNDS_PER_VALUE, LEAST_ROUNDS, MOST_ROUNDS = 40, 100, 2000
 
 _REFIT_AT_GROWTH = 0.15
-_SMALL_TABLE = 100
+_SMALL_TABLE, _LARGE_TABLE = 100, 300
 
 _Key = tuple[int, Premise]
 """A rule: the value that it speaks for, and its premise."""
@@ -35,6 +36,7 @@ def boosted_rules(grid: Grid) -> list[Rule]:
         model.refit(5)
         model.prune(beam)
         model.refit(10)
+    model.merge()
     points = {key: round(term.weight * POINTS_TO_DOUBLE / math.log(2)) for key, term in model.terms.items()}
     points = {key: votes for key, votes in points.items() if votes}
     points |= dict.fromkeys(_cover_the_rest(grid, beam, [premise for _, premise in points]), 1)
@@ -88,10 +90,22 @@ class _Model:
             if self._worth(term) < 2 * self.penalty.test * beam.price(premise):
                 self._shift(self.terms.pop((value, premise)), -term.weight)
 
+    def merge(self) -> None:
+        """Hand a rule's weight to one with the same supporters and no other exceptions, which can only fit better."""
+        kept: dict[tuple[int, int], list[_Term]] = defaultdict(list)
+        for key, term in sorted(self.terms.items(), key=lambda item: (len(item[1].blocks), len(item[0][1]))):
+            peers = kept[term.value, term.support]
+            if heir := next((peer for peer in peers if np.isin(peer.blocks, term.blocks).all()), None):
+                self._shift(heir, term.weight)
+                self._shift(self.terms.pop(key), -term.weight)
+            else:
+                peers.append(term)
+
     def _take_stock(self) -> None:
         """Let the penalties follow the error that is left: strong if the table is noisy, weak if it obeys a law.
 
-        A table of a few rows is a set of examples more than a sample, and is penalised little.
+        A table of a few rows is a set of examples more than a sample, and is penalised little. A large one has room for
+        more patterns that are only chance, so there a test costs more.
         """
         self._total = self._odds.sum(axis=0)
         counts, sizes, chances = self._grid.counts, self._grid.sizes, self._odds / self._total
@@ -99,7 +113,8 @@ class _Model:
         brier_score = rows - 2 * (counts * chances).sum() + (sizes * chances**2).sum()
         by_guessing = rows - (counts.sum(axis=1) ** 2).sum() / rows
         noise, size = min(brier_score / by_guessing, 1), min(rows / _SMALL_TABLE, 1)
-        self.penalty = Penalty(0.5 * (noise + 0.1) * size, 4 * (noise + 0.1) * size, 0.3 * (noise + 0.25) * size)
+        flukes = noise * max(math.log(rows, _LARGE_TABLE), 1) ** 2
+        self.penalty = Penalty(0.5 * (noise + 0.1) * size, 4 * (noise + 0.1) * size, 0.3 * (flukes + 0.25) * size)
 
     def _chance(self, term: _Term) -> Floats:
         chance: Floats = self._odds[term.value][term.blocks] / self._total[term.blocks]

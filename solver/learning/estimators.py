@@ -108,8 +108,8 @@ class ReductSelector(SelectorMixin, _OnTables):  # type: ignore[misc]
     A measurement alone may tell all rows apart and still say nothing, so `discretize="auto"` cuts each numeric column
     first, unless it holds at most 32 whole numbers. `None` takes all values as they are; or name a method.
 
-    >>> ReductSelector().fit([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], [0, 1, 1, 0]).get_feature_names_out().tolist()
-    ['x2']
+    >>> ReductSelector().fit([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], [0, 1, 1, 0]).reduct_
+    ('x2',)
     """
 
     def __init__(

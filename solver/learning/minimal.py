@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cache, reduce
+from itertools import islice
 from operator import and_
 
 import numpy as np
@@ -14,12 +15,13 @@ from ..hitting.listing import minimal_batches, named_sets
 from ..hitting.minimum import minimum_hitting_set
 from ..hitting.source import PackedClauses
 from .covering import generalize, lem2, without_redundant
-from .grid import Grid, Mask, Premise
+from .grid import Grid, Mask, Premise, Test
 
 MAX_RULES = 100_000
-"""The most minimal rules that are listed for one region, or searched through one block."""
+"""The most minimal rules that are listed, or searched through one block."""
 
 _NEW_BLOCKS = 8
+_COMPARED = 2000
 
 
 def seconds_left(budget: Budget) -> float | None:
@@ -32,25 +34,29 @@ def candidates_through(grid: Grid, block: int, allowed: Mask, budget: Budget) ->
 
     Each block that is not allowed gives a clause: the tests that this block passes and that one fails.
     """
-    offenders = np.flatnonzero(~allowed)
-    if not len(offenders):
+    if allowed.all():
         yield ()
         return
-    tests = sorted(
-        test for axis, code in enumerate(grid.codes[:, block]) for test in grid.tests_passed(axis, int(code))
-    )
-    clauses = bitsets.pack(~np.array([grid.passes(test) for test in tests])[:, offenders].T)
-    for batch in minimal_batches(PackedClauses(clauses, len(tests)), None, budget):
+    tests, passed = _tests_through(grid, block)
+    for batch in minimal_batches(PackedClauses(bitsets.pack(~passed[~allowed]), len(tests)), None, budget):
         yield from named_sets(batch.flags(), tests)
 
 
-def all_minimal(grid: Grid, goal: Mask, allowed: Mask, budget: Budget) -> list[Premise]:
+def _tests_through(grid: Grid, block: int) -> tuple[list[Test], Mask]:
+    """The tests that a block passes, and for every block which of them it passes."""
+    codes = grid.codes[:, block].tolist()
+    tests = sorted(test for axis, code in enumerate(codes) for test in grid.tests_passed(axis, code))
+    return tests, np.array([grid.passes(test) for test in tests]).T
+
+
+def all_minimal(grid: Grid, goal: Mask, allowed: Mask, budget: Budget, most: int) -> list[Premise]:
     """Every premise that matches a block of `goal` and only `allowed` ones, and in which no test can go or widen."""
     found: set[Premise] = set()
     for block in np.flatnonzero(goal).tolist():
-        for premise in candidates_through(grid, block, allowed, budget):
-            found.add(premise)
-            if len(found) > MAX_RULES:
+        candidates = candidates_through(grid, block, allowed, budget)
+        while some := list(islice(candidates, 4096)):
+            found.update(some)
+            if len(found) > most:
                 raise RoughcutError(
                     f"there are over {MAX_RULES:,} rules to look through; use lem2, or fewer attributes"
                 )
@@ -68,7 +74,8 @@ def fewest(grid: Grid, goal: Mask, allowed: Mask, budget: Budget) -> tuple[list[
     A block is a clause: the minimal premises through it. Clauses are made only for blocks that a solution leaves out,
     so the solver's minimum is a lower bound, and it is the answer once it leaves out none.
     """
-    best, bound = lem2(grid, goal, allowed), 1
+    best = lem2(grid, goal, allowed)
+    bound = _count_apart(grid, goal, allowed, best, budget) if len(best) > 1 else 1
     clauses: list[list[Premise]] = []
     uncovered, may_go_on = goal, True
     while bound < len(best) and may_go_on:
@@ -86,6 +93,24 @@ def fewest(grid: Grid, goal: Mask, allowed: Mask, budget: Budget) -> tuple[list[
         uncovered = goal & ~grid.matches_any(chosen)
         best = min(best, without_redundant(grid, chosen + lem2(grid, uncovered, allowed), goal), key=len)
     return best, bound
+
+
+def _count_apart(grid: Grid, goal: Mask, allowed: Mask, cover: list[Premise], budget: Budget) -> int:
+    """A quick lower bound: the number of some goal blocks of which no two can share a rule.
+
+    Two cannot if a block that is not allowed passes every test that they both pass.
+    """
+    ease = np.zeros(len(grid), int)  # blocks that only narrow premises match are the likeliest to stand apart
+    for matched in map(grid.matches, cover):
+        ease[matched] = ease[matched].clip(min=matched.sum())
+    waiting, count = np.flatnonzero(goal)[ease[goal].argsort(kind="stable")][:_COMPARED], 0
+    while len(waiting) and not (count and budget.spent):
+        _, passed = _tests_through(grid, int(waiting[0]))
+        failed = ~passed[~allowed]
+        closest = failed[failed.sum(axis=1).argsort(kind="stable")[:_COMPARED]]
+        barriers = passed[waiting].astype(np.float32) @ closest.T.astype(np.float32)
+        waiting, count = waiting[(barriers == 0).any(axis=1)], count + 1
+    return count
 
 
 def _spread(grid: Grid, uncovered: Mask, cover: list[Premise]) -> list[int]:

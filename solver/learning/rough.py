@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..budget import Budget, OutOfTime
-from ..errors import RoughcutError, listing
+from ..errors import RoughcutError
 from ..roughsets.approximations import compare_shares
 from ..roughsets.reducts import minimum_reduct
 from ..tables.table import Column, Table
 from .covering import lem2, shorten
 from .grid import Grid, Mask, Premise
-from .minimal import all_minimal, fewest, seconds_left
+from .minimal import MAX_RULES, all_minimal, fewest, seconds_left
 from .rules import Rule
 
 Bounds = tuple[Fraction, Fraction]
@@ -52,13 +52,13 @@ def lem2_rules(grid: Grid, precision: Bounds | None) -> list[Rule]:
 
 def minimal_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> list[Rule]:
     """All the minimal certain rules, and all the minimal possible rules that match a row of the boundary."""
+    found: list[tuple[Premise, int]] = []
     try:
-        found = [(r.value, all_minimal(grid, r.goal, r.allowed, budget)) for r in regions(grid, precision)]
+        for value, goal, allowed in regions(grid, precision):
+            found += [(premise, value) for premise in all_minimal(grid, goal, allowed, budget, MAX_RULES - len(found))]
     except OutOfTime:
-        raise RoughcutError(
-            "time ran out before all the minimal rules were listed; use lem2, or allow longer"
-        ) from None
-    return [grid.rule(premise, value) for value, premises in found for premise in premises]
+        raise RoughcutError("time ran out before all the minimal rules were listed; use lem2, or allow more") from None
+    return [grid.rule(premise, value) for premise, value in found]
 
 
 def fewest_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[list[Rule], int]:
@@ -99,4 +99,4 @@ def reduct_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[
             votes = {value: count for value, count in zip(grid.values, counts.tolist(), strict=True) if count}
             rules.append(replace(reduced.rule(premise, int(counts.argmax())), votes=votes))
     proof = "A proved minimum reduct" if result.status == "optimal" else "The smallest reduct found in the time"
-    return rules, f"{proof} is {{{listing(result.reduct)}}}."
+    return rules, f"{proof} is {{{', '.join(result.reduct)}}}."
