@@ -30,7 +30,9 @@ def say_json(document: object) -> None:
     click.echo(json.dumps(document, allow_nan=False))
 
 
-def say_grid(rows: Iterable[Sequence[object]], header: Sequence[object] | None = None, indent: int = 2) -> None:
+def say_grid(
+    rows: Iterable[Sequence[object]], header: Sequence[object] | None = None, indent: int = 2, err: bool = False
+) -> None:
     """Print rows in aligned columns. Chinese characters count as two cells."""
     from rich.cells import cell_len
 
@@ -39,4 +41,4 @@ def say_grid(rows: Iterable[Sequence[object]], header: Sequence[object] | None =
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for number, line in enumerate(cells):
         padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
-        say(" " * indent + "  ".join(padded).rstrip(), bold=bool(header) and number == 0)
+        say(" " * indent + "  ".join(padded).rstrip(), bold=bool(header) and number == 0, err=err)

@@ -28,6 +28,11 @@ class Budget:
     def spent(self) -> bool:
         return time.perf_counter() >= self.deadline
 
+    @property
+    def left(self) -> float | None:
+        """The seconds that remain, as a time limit for a step of the job."""
+        return None if self.deadline == math.inf else max(self.deadline - time.perf_counter(), 0)
+
     def check(self) -> None:
         """Raise `OutOfTime` if the limit has passed."""
         if self.spent:
