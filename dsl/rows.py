@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from .tokens import NAME, STRING, Token
 
 _CELL = re.compile(rf'\s*+((?:{STRING}|{NAME}|[^|"“`]++|[^|])*+)\|?')
@@ -41,9 +43,12 @@ def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
     header, line = split_row(first.rstrip(), runs[0].line), runs[0].line + 1
     if ruling := _RULING.match(rest):
         rest, line = rest[ruling.end() + 1 :], line + 1
-    count = rest.count("|\n") + 1
-    is_regular = rest.endswith("|") and rest.count("|") == count * (len(header.cells) + 1)
-    return (header, line, rest) if is_regular and "---" not in rest and not header.is_ruling else None
+    if header.is_ruling or not rest.endswith("|") or ("-" in rest and "---" in rest):
+        return None
+    codes = np.frombuffer(rest.encode(errors="replace"), np.uint8)  # several times quicker than `str.count`
+    is_bar, breaks = codes == ord("|"), np.flatnonzero(codes == ord("\n"))
+    is_regular = is_bar[breaks - 1].all() and np.count_nonzero(is_bar) == (len(breaks) + 1) * (len(header.cells) + 1)
+    return (header, line, rest) if is_regular else None
 
 
 def split_row(text: str, line: int) -> Row:

@@ -98,6 +98,10 @@ class Attribute:
         """Whether a number lies in the range; or, for an array, whether each does."""
         return (self.low <= number) & (number <= self.high) & (abs(number) < 1e100)
 
+    def fittest_term(self, number: float) -> str:
+        """The term to which a number belongs with the most certainty."""
+        return min(self.terms, key=lambda term: abs(self.terms[term].deviation(number)))
+
     def refusal(self, typed: object) -> str:
         """The message for something that is not an answer."""
         text = str(typed).strip()

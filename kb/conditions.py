@@ -191,10 +191,7 @@ def attributes_in(node: Condition | Expression) -> Iterator[Attribute]:
 
 
 def calculate(expression: Expression, number_of: Callable[[Attribute], Any]) -> Any:
-    """The value of an expression, for one case or an array of them. It is NaN where it has none, as for 1 / 0.
-
-    It is rounded to 14 digits, so that 0.1 + 0.2 equals 0.3.
-    """
+    """The value of an expression, for one case or an array of them. It is NaN where it has none, as for 1 / 0."""
     if isinstance(expression, Attribute):
         return number_of(expression)
     if not isinstance(expression, Arithmetic | Call):
@@ -206,8 +203,14 @@ def calculate(expression: Expression, number_of: Callable[[Attribute], Any]) -> 
             result, *rest = [calculate(part, number_of) for part in expression.operands]
             for sign, operand in zip(expression.operators, rest, strict=True):
                 result = OPERATORS[sign](result, operand) + 0 * (result + operand)  # or NaN ^ 0 would be 1
-        scale = 10.0 ** np.clip(13 - np.floor(np.log10(np.abs(result))), 0, 22)
-        return np.where(np.abs(result) < 1e100, np.round(result * scale) / scale, np.nan)
+        return np.where(np.abs(result) < 1e100, rounded(result), np.nan)
+
+
+def rounded(numbers: Any) -> Any:
+    """Numbers to 14 digits, so that 0.1 + 0.2 equals 0.3."""
+    with np.errstate(all="ignore"):
+        scale = 10.0 ** np.clip(13 - np.floor(np.log10(np.abs(numbers))), 0, 22)
+        return np.round(numbers * scale) / scale
 
 
 def _is_or(condition: Condition) -> bool:

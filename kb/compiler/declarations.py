@@ -71,7 +71,7 @@ def _terms(scope: Scope, statement: tree.Attribute) -> dict[str, Concept]:
         else:
             with scope:
                 try:
-                    terms[name] = concept(term.shape.text.lower(), *map(number, term.parameters))
+                    terms[name] = concept(term.shape.text.lower(), *(float(number(each)) for each in term.parameters))
                 except RoughcutError as error:
                     scope.unreadable.add(statement.name.value)
                     raise Fault("term", error.message, term.shape) from None

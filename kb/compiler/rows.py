@@ -48,4 +48,7 @@ def _content(cell: Token) -> str | Verbatim:
 
 
 def _unhidden(text: str) -> str | Verbatim:
-    return _content(cell_token(text.replace(_HIDDEN_QUOTE, '"'), 0, 0))
+    cell = cell_token(text.replace(_HIDDEN_QUOTE, '"'), 0, 0)
+    if cell.type == "CELL" and any(mark in cell.text for mark in '"“`'):
+        raise RoughcutError("a quotation may hold the `|` at which this cell was cut")
+    return _content(cell)

@@ -151,11 +151,7 @@ def _as_terms(attribute: Attribute, values: list[Value]) -> list[Value]:
     """In a column that mixes numbers with terms, each number becomes the term that fits it best."""
     if attribute.kind != "number" or not any(isinstance(value, str) for value in values):
         return values
-
-    def fittest(number: float) -> str:
-        return min(attribute.terms, key=lambda term: abs(attribute.terms[term].deviation(number)))
-
-    return [fittest(value) if isinstance(value, int | float) else value for value in values]
+    return [attribute.fittest_term(value) if isinstance(value, int | float) else value for value in values]
 
 
 def _located(message: str, source: Source, name: str, row: int) -> tuple[str, Token]:

@@ -53,6 +53,8 @@ class Diagnoses(Sequence[Diagnosis]):
         self._outcomes: dict[str, tuple[list[Outcome], Array]] = {}
         self._degrees: Array = np.empty((len(engine.goal_rows), 2, len(sheet)), engine.dtype)
         self._numbers = np.empty((len(engine.goal_number_rows), len(sheet)))
+        # glibc would hand each chunk's memory back, to be faulted in again, until it has seen a larger block freed.
+        np.empty(16 << 20, np.uint8)
         nothing = engine.layout.one_case({})
         varied = {attribute: (given.blocks, given.column.codes) for attribute, given in answers.items()}
         for start in range(0, len(sheet), engine.cases_at_once):

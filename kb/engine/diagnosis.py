@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...solver.errors import RoughcutError, unknown_name
-from ..attributes import Answer, Attribute
+from ..attributes import Answer, Attribute, Value
 from ..conditions import Condition, conjuncts
 from ..model import LearnedRule, Rule
 from .circuit import Node, State
@@ -82,7 +82,7 @@ class Diagnosis(Mapping[str, Outcome]):
         """The degree of any condition of the knowledge base, or of a rule's premise (before its cf)."""
         condition = subject.premise if isinstance(subject, Rule | LearnedRule) else subject
         row = self._engine.wiring.conditions[condition].row
-        return Degree(self._bounds[0][row], self._bounds[1][row])
+        return Degree(self.row_bounds[0][row], self.row_bounds[1][row])
 
     def open_inputs(self, *goals: str) -> list[str]:
         """The inputs, unanswered or unknown, that could decide these goals; by default, any goal."""
@@ -112,8 +112,9 @@ class Diagnosis(Mapping[str, Outcome]):
         certain = [rule for rule in fired if isinstance(rule, LearnedRule) or abs(rule.cf) == 1]
         if outcome.attribute.kind != "any_of":
             return certain
-        denied = {rule.value for rule in certain if isinstance(rule, Rule) and rule.cf < 0}
-        return [rule for rule in certain if isinstance(rule, LearnedRule) or rule.value in denied]
+        against = {rule.value for rule in certain if isinstance(rule, Rule) and rule.cf < 0}
+        disputed = against & {value for rule in certain for value in _supported(rule)}
+        return [rule for rule in certain if disputed & ({rule.value} if isinstance(rule, Rule) else _supported(rule))]
 
     def closest(self, name: str) -> list[Rule | LearnedRule]:
         """The few rules that came closest to giving a value, if the status is `uncovered`."""
@@ -174,7 +175,7 @@ class Diagnosis(Mapping[str, Outcome]):
         return self._run()
 
     @cached_property
-    def _bounds(self) -> list[list[float]]:
+    def row_bounds(self) -> list[list[float]]:
         """The lower degree of every row, and the upper."""
         bounds: list[list[float]] = self._state.degrees[:, :, 0].T.astype(np.float64).tolist()
         return bounds
@@ -182,7 +183,7 @@ class Diagnosis(Mapping[str, Outcome]):
     @cached_property
     def _asks(self) -> list[int]:
         """Backward chaining: for every row, a bit for each attribute whose answer could still move its degree."""
-        nodes, (lower, upper) = self._engine.circuit.nodes, self._bounds
+        nodes, (lower, upper) = self._engine.circuit.nodes, self.row_bounds
         asks = [0] * len(nodes)
         for row in np.flatnonzero(self._state.degrees[:, 0, 0] != self._state.degrees[:, 1, 0]).tolist():
             node = nodes[row]
@@ -207,5 +208,11 @@ class Diagnosis(Mapping[str, Outcome]):
         reading = readings.get(self._engine.model.attributes.get(name))  # type: ignore[arg-type]
         if reading is None:
             raise NoSuchOutcome(unknown_name("goal", str(name), [attribute.name for attribute in readings]))
-        lower, upper = ([bound[node.row] for node in reading.nodes] for bound in self._bounds)
+        lower, upper = ([bound[node.row] for node in reading.nodes] for bound in self.row_bounds)
         return reading.outcome(lower, upper, self._state.numbers[list(reading.number_rows), 0].tolist())
+
+
+def _supported(rule: Rule | LearnedRule) -> set[Value | None]:
+    if isinstance(rule, Rule):
+        return {rule.value} if rule.cf > 0 else set()
+    return {value for value, votes in rule.votes.items() if votes}

@@ -142,6 +142,11 @@ def test_no_answer_is_not_taken_for_no():
     assert fault("rule a: if smell is unknown then fault = battery").needs == ["smell"]
 
 
+def test_a_conflict_of_any_of_names_only_the_disputed_value():
+    kb = loads("attribute x: any of a, b rule p: x = a rule q: x = a cf -1 rule r: x = b cf -1")
+    assert [rule.name for rule in kb.diagnose().conflicting("x")] == ["p", "q"]
+
+
 def test_a_conflict_on_the_way_is_reported():
     kb = loads(CAR + "rule a: smell = yes rule b: smell = no rule c: if smell = yes then fault = fuel")
     assert kb.diagnose().conflicts() == ["smell"]
