@@ -53,12 +53,13 @@ class Question:
 
 
 class Candidate(NamedTuple):
-    """A value that a goal has, or could still get. `share` is its part of the table's rows that fit the answers."""
+    """A value that a goal has, or could still get. Of a table's `cases` that fit the answers, `share` have it."""
 
     value: Value
     lower: float
     upper: float
     share: float | None = None
+    cases: int = 0
 
 
 class Session:
@@ -122,14 +123,14 @@ class Session:
     def candidates(self, goal: str) -> list[Candidate]:
         """The values that a goal has or could still get, the likeliest first."""
         outcome = self.diagnosis[self._model.attribute(goal).name]
-        shares = self._chooser.shares(outcome.attribute) if outcome.verdict.unsettled else {}
-        bounds = outcome.bounds
-        if outcome.verdict.unsettled and outcome.attribute.values:
-            running = {outcome.attribute.values[at] for at in (*outcome.verdict.leaders, *outcome.verdict.unsettled)}
+        bounds, verdict, values = outcome.bounds, outcome.verdict, outcome.attribute.values
+        counts = self._chooser.counts(outcome.attribute) if verdict.unsettled else {}
+        if verdict.unsettled and values:
+            running = {values[position] for position in (*verdict.leaders, *verdict.unsettled)}
             bounds = {value: degree for value, degree in bounds.items() if value in running}
-        found = [
-            Candidate(value, *degree, shares.get(value, 0) if shares else None) for value, degree in bounds.items()
-        ]
+        found = [Candidate(value, *degree) for value, degree in bounds.items()]
+        if total := sum(counts.values()):
+            found = [each._replace(share=counts.get(each.value, 0) / total, cases=total) for each in found]
         return sorted(found, key=lambda candidate: -(candidate.share or 0))
 
     @overload

@@ -74,8 +74,8 @@ class _Search:
     def __init__(self, engine: Engine, facts: Mapping[str, Answer], attribute: Attribute, value: Value) -> None:
         self._engine, self._facts, self._value = engine, facts, value
         self._reading, self._position = engine.wiring.readings[attribute], attribute.codes[value]
-        alternatives = Alternatives(engine.model)
-        self._options = {each: alternatives.of(each) for each in self._relevant()}
+        alternatives = Alternatives.of(engine.model)
+        self._options = {each: alternatives.options(each) for each in self._relevant()}
         self._answers = {each: self._codes(each) for each in self._options}
         self._blocks = [blocks_of(each, answers) for each, answers in self._answers.items()]
         self._costs = np.array([each.name in facts for each in self._options], int)

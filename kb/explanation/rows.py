@@ -9,7 +9,7 @@ from ...solver.tables.table import Table
 from ..engine.circuit import Array, rows_of
 from ..engine.engine import Engine
 from ..model import LearnedRule, Vote
-from .supposing import blocks_of, suppose
+from .supposing import blocks_of, cell_answer, suppose
 from .tree import Explanation
 from .words import counted
 
@@ -50,7 +50,7 @@ def _match(engine: Engine, vote: Vote, table: Table) -> dict[LearnedRule, Array]
     varied = {}
     for column in table.attributes:
         attribute = engine.model.attributes[column.name]
-        cells = [(cell,) if attribute.kind == "any_of" and cell is not None else cell for cell in column.values]
+        cells = [cell_answer(attribute, cell) for cell in column.values]
         varied[attribute] = blocks_of(attribute, cells), column.codes
     premises = rows_of(engine.wiring.conditions[rule.premise] for rule in vote.rules)
     holds = np.hstack([degrees[:, 0] >= 0.5 for degrees in suppose(engine, {}, varied, premises)])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import combinations, count, pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,10 +14,9 @@ from ..clouds.concepts import span
 from ..conditions import Among, Comparison, IsTerm, attributes_in, tests_in
 from ..engine.circuit import Array, Floats
 from ..engine.engine import Engine
-from ..engine.facts import Facts, block, block_height
+from ..engine.facts import block, block_height
 from ..model import Model, Rule
 
-_BYTES_AT_ONCE = 4 << 20
 _MOST_COMBINED = 6
 """Every combination of an `any of` attribute's values is tried, if the rules test no more than this many."""
 
@@ -42,6 +42,11 @@ def blocks_of(attribute: Attribute, answers: Sequence[Answer | Unasked]) -> Floa
     return np.array([blank if answer is UNASKED else block(attribute, answer) for answer in answers], np.float64).T
 
 
+def cell_answer(attribute: Attribute, cell: Value | None) -> Answer:
+    """The answer that a cell of one of the model's tables amounts to."""
+    return (cell,) if attribute.kind == "any_of" and cell is not None else cell
+
+
 def suppose(
     engine: Engine, facts: Mapping[str, Answer], varied: Mapping[Attribute, tuple[Floats, Array]], rows: Array
 ) -> Iterator[Array]:
@@ -49,21 +54,11 @@ def suppose(
 
     Yields the degrees of the circuit's `rows` as `[row, bound, case]`, for some of the cases at a time.
     """
-    shared, starts = engine.layout.one_case(facts), engine.layout.starts
-    cases = max(len(codes) for _, codes in varied.values())
-    bytes_a_case = len(engine.circuit.nodes) * (0.25 if engine.circuit.crisp else 16) + 16 * engine.layout.height
-    size = max(int(_BYTES_AT_ONCE / bytes_a_case), 8)
-    for first in range(0, cases, size):
-        width = min(size, cases - first)
-        matrix = shared.matrix.repeat(width, 1)
-        overrides = {attribute: given.repeat(width, 1) for attribute, given in shared.overrides.items()}
-        for attribute, (blocks, codes) in varied.items():
-            chosen = blocks.take(codes[first : first + size], 1)
-            if attribute in starts:
-                matrix[starts[attribute] : starts[attribute] + len(chosen)] = chosen
-            else:
-                overrides[attribute] = chosen
-        yield engine.run(Facts(matrix, overrides)).read(rows)
+    shared, cases = engine.layout.one_case(facts), range(max(len(codes) for _, codes in varied.values()))
+    for first in cases[:: engine.cases_at_once]:
+        yield engine.run(engine.layout.many_cases(shared, varied, cases[first : first + engine.cases_at_once])).read(
+            rows
+        )
 
 
 class Alternatives:
@@ -87,7 +82,14 @@ class Alternatives:
                     case Comparison() | IsTerm():
                         self._graded.update(attributes_in(test))
 
-    def of(self, attribute: Attribute) -> Options:
+    @classmethod
+    def of(cls, model: Model) -> "Alternatives":
+        """Worked out once for each model."""
+        if model not in _alternatives:
+            _alternatives[model] = cls(model)
+        return _alternatives[model]
+
+    def options(self, attribute: Attribute) -> Options:
         """Each value; or a number on and between all that it is compared with; or each combination of values."""
         if attribute.kind == "choice":
             return Options(attribute.values)
@@ -112,6 +114,9 @@ class Alternatives:
         edges = [max(attribute.low, inside[0] - reach), *inside, min(attribute.high, inside[-1] + reach)]
         numbers = {*inside, *(_roundest(low, high) for low, high in pairwise(edges) if low < high)}
         return [int(number) if number == int(number) else float(number) for number in sorted(numbers)]
+
+
+_alternatives: WeakKeyDictionary[Model, Alternatives] = WeakKeyDictionary()
 
 
 def _roundest(low: float, high: float) -> float:

@@ -1,0 +1,1 @@
+"""The consultation in a terminal, or through a pipe."""

@@ -1,0 +1,125 @@
+"""What a consultation shows: questions, candidates as they narrow, and the result."""
+
+from functools import partial
+
+from ...kb.attributes import Attribute, Value
+from ...kb.consultation.session import Candidate, Question, Session
+from ...kb.engine.outcome import Degree
+from ...kb.engine.status import Status
+from ...kb.explanation.tree import Explanation
+from ...kb.explanation.words import counted, degree_text, values_text
+from ...solver.errors import listing
+from ...solver.tables.cells import clean
+from ..explanations import say_explanation
+from ..outcomes import COLOURS, headline, reasons
+from ..output import say, say_grid
+
+YES_NO = (("yes", "no"), ("true", "false"), ("是", "否"), ("有", "无"))
+
+_MOST_GOALS = 5
+_MOST_CANDIDATES = 5
+_MOST_CHOICES = 30
+_BAR = 12
+
+
+def yes_and_no(attribute: Attribute) -> tuple[Value, Value] | None:
+    """The attribute's words for yes and no, if those are its only values."""
+    spellings = {str(value).casefold(): value for value in attribute.values if attribute.kind == "choice"}
+    return next(((spellings[yes], spellings[no]) for yes, no in YES_NO if spellings.keys() == {yes, no}), None)
+
+
+def menu(attribute: Attribute) -> dict[str, Value]:
+    """The values by number, where a number could not be mistaken for a value or for yes and no."""
+    numeric = any(isinstance(clean(value), int | float) or str(value)[:1].isdigit() for value in attribute.values)
+    if numeric or yes_and_no(attribute) or len(attribute.values) > _MOST_CHOICES:
+        return {}
+    return {str(number): value for number, value in enumerate(attribute.values, 1)}
+
+
+class Screen:
+    """Prints on standard output, or with `err` on standard error, which leaves the output to a JSON document."""
+
+    def __init__(self, session: Session, err: bool) -> None:
+        self._session, self._err = session, err
+        self._shown: dict[str, object] = {}
+        self.say = partial(say, err=err)
+
+    def question(self, question: Question, number: int | None) -> None:
+        """The question, and under it what may be answered."""
+        attribute = question.attribute
+        self.say(f"\n{f'{number}. ' if number else ''}{question.text}", bold=True)
+        if numbered := menu(attribute):
+            choices = [f"{key}) {value}" for key, value in numbered.items()]
+            for line in ["   ".join(choices)] if sum(map(len, choices)) + 3 * len(choices) < 70 else choices:
+                self.say(f"   {line}")
+            if attribute.kind == "any_of":
+                self.say("   all that apply, with commas between them; or none", dim=True)
+        elif pair := yes_and_no(attribute):
+            self.say(f"   {pair[0]} / {pair[1]}")
+        else:
+            self.say(f"   {attribute.allowed}" + (f" ({attribute.unit})" if attribute.unit else ""))
+
+    def standings(self) -> None:
+        """The goals whose candidates have changed since they were last shown."""
+        session = self._session
+        now = {goal: (session.diagnosis[goal].status, session.candidates(goal)) for goal in session.goals}
+        moved = [goal for goal in now if now[goal] != self._shown.get(goal)] if self._shown else []
+        self._shown = dict(now)
+        for goal in moved[:_MOST_GOALS]:
+            self.goal(goal)
+        if len(moved) > _MOST_GOALS:
+            self.say(f"   and {counted(len(moved) - _MOST_GOALS, 'more goal')}; status shows them all", dim=True)
+
+    def goal(self, goal: str) -> None:
+        """A goal's outcome if it is settled, and otherwise its candidates, each with a bar."""
+        outcome, candidates = self._session.diagnosis[goal], self._session.candidates(goal)
+        if outcome.status != Status.UNDECIDED or not candidates:
+            self.say(f"   {headline(outcome)}", colour=COLOURS.get(outcome.status))
+            return
+        self.say(f"   {goal} could be", dim=True)
+        rows = [
+            (values_text(outcome.attribute, [each.value]), *_standing(each)) for each in candidates[:_MOST_CANDIDATES]
+        ]
+        self.grid(rows, indent=5)
+        if rest := candidates[_MOST_CANDIDATES:]:
+            self.say(f"     or {listing((each.value for each in rest), 3)}", dim=True)
+
+    def result(self) -> None:
+        """Every goal's outcome, with the reason for its status and the author's reasons for its value."""
+        session = self._session
+        self.say("\nResult" if session.done else "\nResult so far", bold=True)
+        for goal in session.goals:
+            outcome = session.diagnosis[goal]
+            self.say(f"   {headline(outcome)}", bold=True, colour=COLOURS.get(outcome.status, "yellow"))
+            for line in reasons(session.diagnosis, goal):
+                self.say(f"     {line}")
+            fired = session.how(goal).steps if outcome.values else ()
+            for because in dict.fromkeys(
+                step.because
+                for step in fired
+                if step.because and step.degree and step.degree.lower and not step.details.get("against")
+            ):
+                self.say(f"     “{because}”")
+        for name in session.diagnosis.conflicts():
+            if name not in session.goals:
+                self.say(f"   On the way, certain rules disagree about {name}.", colour="red")
+
+    def explanation(self, explanation: Explanation) -> None:
+        self.say()
+        say_explanation(explanation, self._err)
+
+    def grid(self, rows: list[tuple[str, ...]], indent: int = 3) -> None:
+        say_grid(rows, indent=indent, err=self._err)
+
+
+def _standing(candidate: Candidate) -> tuple[str, str]:
+    """A bar that is solid as far as the value is supported, and the same in words."""
+    if candidate.share is not None:
+        share = "under 1%" if 0 < candidate.share < 0.005 else f"{candidate.share:.0%}"
+        return _bar(candidate.share, 0), f"{share} of similar cases"
+    degree = Degree(candidate.lower, candidate.upper)
+    return _bar(*degree), f"certainty {degree_text(degree)}" if candidate.lower else "possible"
+
+
+def _bar(solid: float, shaded: float) -> str:
+    return ("█" * round(solid * _BAR)).ljust(round(shaded * _BAR), "░").ljust(_BAR, "·")
