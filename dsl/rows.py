@@ -46,9 +46,9 @@ def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
     if header.is_ruling or not rest.endswith("|") or ("-" in rest and "---" in rest):
         return None
     codes = np.frombuffer(rest.encode(errors="replace"), np.uint8)  # several times quicker than `str.count`
-    is_bar, breaks = codes == ord("|"), np.flatnonzero(codes == ord("\n"))
-    is_regular = is_bar[breaks - 1].all() and np.count_nonzero(is_bar) == (len(breaks) + 1) * (len(header.cells) + 1)
-    return (header, line, rest) if is_regular else None
+    bars, breaks = np.flatnonzero(codes == ord("|")), np.flatnonzero(codes == ord("\n"))
+    closing = bars[len(header.cells) :: len(header.cells) + 1]
+    return (header, line, rest) if np.array_equal(closing + 1, np.append(breaks, len(codes))) else None
 
 
 def split_row(text: str, line: int) -> Row:

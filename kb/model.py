@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..dsl.tokens import quote_name, quote_text, quote_value
+from ..solver.display import html_grid
 from ..solver.errors import Place, RoughcutError, unknown_name
 from ..solver.learning.voting import Ballot, Scale
 from ..solver.tables.table import Table
@@ -150,6 +151,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<{self.title or self.file}: {len(self.attributes):,} attributes, {len(self.all_rules):,} rules>"
+
+    def _repr_html_(self) -> str:
+        rows = ([rule.name, rule, rule.because] for rule in self.all_rules)
+        return html_grid(repr(self)[1:-1], ["name", "rule", "because"], rows, len(self.all_rules))
 
     @cached_property
     def all_rules(self) -> tuple[Rule | LearnedRule, ...]:

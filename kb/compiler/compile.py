@@ -1,5 +1,6 @@
 """The compiler's stages, in order."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from ...dsl import tree
@@ -36,14 +37,16 @@ class Compilation:
         return tuple(problem for problem in self.problems if problem.severity == "error")
 
 
-def compile_text(text: str, file: str = "<text>") -> Compilation:
+def compile_text(text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None) -> Compilation:
     """Compile the text of a knowledge base, finding all its faults. Includes and tables are sought beside `file`.
+
+    `unsaved` has texts that stand in for included files, by their real paths.
 
     >>> [problem.message for problem in compile_text("attribute flu: yes, no\\ngoal flue").errors]
     ["unknown attribute 'flue'; did you mean 'flu'?"]
     """
     with building():
-        scope = gather(text, file)
+        scope = gather(text, file, unsaved)
         sources = read_sources(scope)
         declare_attributes(scope)
         tables = conform(scope, sources)

@@ -1,6 +1,7 @@
 """Follows `include` statements, to find all the files of a knowledge base."""
 
 import os
+from collections.abc import Mapping
 
 from ...dsl.parser import parse
 from ...dsl.tree import Document, Setting
@@ -11,11 +12,11 @@ from .scope import Scope
 MAX_INCLUDE_DEPTH = 50
 
 
-def gather(text: str, file: str) -> Scope:
+def gather(text: str, file: str, unsaved: Mapping[str, str] | None = None) -> Scope:
     """Parse a text and all that it includes. A file that is included twice is read once."""
     root = parse(text, file)
     scope = Scope([root], root)
-    _follow(scope, {os.path.realpath(file): root}, {os.path.realpath(file)})
+    _follow(scope, {os.path.realpath(file): root}, {os.path.realpath(file)}, unsaved or {})
     for document in scope.documents:
         scope.problems += document.problems
         scope.unreadable |= document.unreadable
@@ -23,7 +24,7 @@ def gather(text: str, file: str) -> Scope:
     return scope
 
 
-def _follow(scope: Scope, chain: dict[str, Document], seen: set[str]) -> None:
+def _follow(scope: Scope, chain: dict[str, Document], seen: set[str], unsaved: Mapping[str, str]) -> None:
     """Add what the last file of `chain` includes. Both `chain` and `seen` know files by their real paths."""
     *_, document = chain.values()
     for statement in document.statements:
@@ -40,11 +41,11 @@ def _follow(scope: Scope, chain: dict[str, Document], seen: set[str]) -> None:
             try:
                 if len(chain) > MAX_INCLUDE_DEPTH:
                     raise RoughcutError(f"includes are nested more than {MAX_INCLUDE_DEPTH} deep")
-                included = parse(read_text(path), str(path))
+                included = parse(unsaved[real] if real in unsaved else read_text(path), str(path))
             except RoughcutError as error:
                 scope.report("file", f"{path}: {error.message}", token)
                 scope.incomplete = True
                 continue
             seen.add(real)
             scope.documents.append(included)
-            _follow(scope, chain | {real: included}, seen)
+            _follow(scope, chain | {real: included}, seen, unsaved)

@@ -9,6 +9,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from ...solver.display import html_grid
 from ...solver.errors import RoughcutError, likely_word, listing
 from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
@@ -78,6 +79,14 @@ class Diagnoses(Sequence[Diagnosis]):
 
     def __repr__(self) -> str:
         return f"<Diagnoses: {len(self):,} cases; goals {listing(self.goals)}>"
+
+    def _repr_html_(self) -> str:
+        header = ["case", *(goal + end for goal in self.goals for end in _ENDINGS.values())]
+        rows = (
+            [case, *(getattr(outcome, field) for outcome in diagnosis.values() for field in _ENDINGS)]
+            for case, diagnosis in enumerate(self, 1)
+        )
+        return html_grid("Diagnoses", header, rows, len(self))
 
     def column(self, goal: str, field: str = "value") -> list[Any]:
         """For each case, one field of a goal's outcome: `value`, `status`, `certainty`, `candidates` or `needs`."""

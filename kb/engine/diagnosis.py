@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...solver.display import html_grid
 from ...solver.errors import RoughcutError, unknown_name
 from ..attributes import Answer, Attribute, Value
 from ..conditions import Condition, conjuncts
@@ -65,6 +66,11 @@ class Diagnosis(Mapping[str, Outcome]):
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.values()))
 
+    def _repr_html_(self) -> str:
+        fields = ["status", "value", "certainty", "candidates", "needs"]
+        rows = ([name, *(getattr(outcome, field) for field in fields)] for name, outcome in self.items())
+        return html_grid("Diagnosis", ["goal", *fields], rows, len(self))
+
     @cached_property
     def facts(self) -> dict[str, Answer]:
         """The facts, as the knowledge base spells them. `None` is the answer `unknown`."""
@@ -82,7 +88,7 @@ class Diagnosis(Mapping[str, Outcome]):
         """The degree of any condition of the knowledge base, or of a rule's premise (before its cf)."""
         condition = subject.premise if isinstance(subject, Rule | LearnedRule) else subject
         row = self._engine.wiring.conditions[condition].row
-        return Degree(self.row_bounds[0][row], self.row_bounds[1][row])
+        return Degree(self._bounds[0][row], self.row_bounds[1][row])
 
     def open_inputs(self, *goals: str) -> list[str]:
         """The inputs, unanswered or unknown, that could decide these goals; by default, any goal."""
@@ -175,7 +181,7 @@ class Diagnosis(Mapping[str, Outcome]):
         return self._run()
 
     @cached_property
-    def row_bounds(self) -> list[list[float]]:
+    def _bounds(self) -> list[list[float]]:
         """The lower degree of every row, and the upper."""
         bounds: list[list[float]] = self._state.degrees[:, :, 0].T.astype(np.float64).tolist()
         return bounds
@@ -183,7 +189,7 @@ class Diagnosis(Mapping[str, Outcome]):
     @cached_property
     def _asks(self) -> list[int]:
         """Backward chaining: for every row, a bit for each attribute whose answer could still move its degree."""
-        nodes, (lower, upper) = self._engine.circuit.nodes, self.row_bounds
+        nodes, (lower, upper) = self._engine.circuit.nodes, self._bounds
         asks = [0] * len(nodes)
         for row in np.flatnonzero(self._state.degrees[:, 0, 0] != self._state.degrees[:, 1, 0]).tolist():
             node = nodes[row]
@@ -208,7 +214,7 @@ class Diagnosis(Mapping[str, Outcome]):
         reading = readings.get(self._engine.model.attributes.get(name))  # type: ignore[arg-type]
         if reading is None:
             raise NoSuchOutcome(unknown_name("goal", str(name), [attribute.name for attribute in readings]))
-        lower, upper = ([bound[node.row] for node in reading.nodes] for bound in self.row_bounds)
+        lower, upper = ([bound[node.row] for node in reading.nodes] for bound in self._bounds)
         return reading.outcome(lower, upper, self._state.numbers[list(reading.number_rows), 0].tolist())
 
 

@@ -60,6 +60,7 @@ rule b: if cough = yes then flu = yes""")
         ("table -> flu\n| x | flu |\n| 1 | no |\nrule a: if x = 1 then legs = 2", "expected a name"),
         ('test "t" given age = 1\nexpect flu', "unfinished"),
         ('table t -> flu\n| legs | flu |\n| "2 | no" |', "this row has 1"),
+        ("table t -> flu\n| legs | flu |\n| 2 |\n| 2 | no | no |", "this row has 1"),
         ("table t -> flu", "needs a header"),
         ("table t -> flu\n| legs | flu |\n| 2 |", "this row has 1"),
         ("table t -> flu\n| legs | flu |\n| 2 | no |\nlearn from t using redcut", "did you mean 'reduct'"),
