@@ -88,7 +88,7 @@ class Diagnosis(Mapping[str, Outcome]):
         """The degree of any condition of the knowledge base, or of a rule's premise (before its cf)."""
         condition = subject.premise if isinstance(subject, Rule | LearnedRule) else subject
         row = self._engine.wiring.conditions[condition].row
-        return Degree(self._bounds[0][row], self.row_bounds[1][row])
+        return Degree(self._bounds[0][row], self._bounds[1][row])
 
     def open_inputs(self, *goals: str) -> list[str]:
         """The inputs, unanswered or unknown, that could decide these goals; by default, any goal."""
