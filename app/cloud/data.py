@@ -9,10 +9,9 @@ import numpy as np
 
 from ...dsl.tokens import quote_value
 from ...kb.clouds.backward import METHODS, Estimate
-from ...kb.clouds.columns import fit_column, numbers_in, only_numeric_column
+from ...kb.clouds.columns import fit_column, numbers_in, only_numeric_column, read_columns
 from ...kb.clouds.pictures import draw_terms
 from ...kb.clouds.transform import cloud_transform
-from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
@@ -36,7 +35,7 @@ def fit(file: str, columns: Sequence[str], layout: dict[str, Any], as_json: bool
     if options["certainty"] and len(columns) > 1:
         raise click.UsageError("a certainty in several dimensions does not split by axis; leave out --certainty")
     with working(f"reading {file}"):
-        sheet = read_cases(file, **layout)
+        sheet = read_columns(file, **layout)
         by_column = {name: fit_column(sheet, name, **options) for name in columns or [only_numeric_column(sheet)]}
     _say_notes(sheet)
     groups = next(iter(by_column.values()))
@@ -99,7 +98,7 @@ def transform(
 ) -> None:
     """Turn a column into a few term lines for a .kb file."""
     with working("fitting mixtures"):
-        sheet = read_cases(file, **layout)
+        sheet = read_columns(file, **layout)
         column = column or only_numeric_column(sheet)
         values = numbers_in(sheet, column, allow_missing=skip_missing)
         values = values[~np.isnan(values)]

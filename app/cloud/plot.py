@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import click
 import numpy as np
 
-from ...kb.clouds.columns import numbers_in
+from ...kb.clouds.columns import numbers_in, read_columns
 from ...kb.clouds.joint import JointCloud
 from ...kb.clouds.pictures import MOST_DROPS, draw_cloud, draw_response, draw_terms
 from ...kb.clouds.response import label, response
 from ...solver.errors import RoughcutError
-from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ..output import json_option, say, say_json
 from ..progress import working
@@ -72,7 +71,7 @@ def _terms(path: str, name: str, data: str | None, output: str, seed: int) -> No
     if not attribute.terms:
         raise RoughcutError(f"{attribute.name} has no terms")
     own = (column for table in kb.tables.values() for column in table.attributes if column.name == attribute.name)
-    sheets = [read_cases(data)] if data else [Sheet((column,)) for column in own if column.numbers is not None]
+    sheets = [read_columns(data)] if data else [Sheet((column,)) for column in own if column.numbers is not None]
     values = np.concatenate([[], *(numbers_in(sheet, attribute.name, allow_missing=True) for sheet in sheets)])
     inputs = [*kb.files, *filter(None, [data])]
     draw_terms(

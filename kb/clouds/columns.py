@@ -1,13 +1,25 @@
 """Numbers for the backward generators, taken from the columns of a sheet."""
 
+from typing import Any
+
 import numpy as np
 
 from ...solver.errors import RoughcutError, listing
 from ...solver.tables.cells import as_number
+from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ...solver.tables.table import Value
+from ..table_files import read_table
 from .backward import Estimate, fit_cloud
 from .widths import Floats
+
+
+def read_columns(path: str, **layout: Any) -> Sheet:
+    """The columns of a data file, or of the table in a `.kb` file."""
+    if not path.lower().endswith(".kb"):
+        return read_cases(path, **layout)
+    table = read_table(path)
+    return Sheet(tuple(table.columns), notes=table.notes)
 
 
 def only_numeric_column(sheet: Sheet) -> str:

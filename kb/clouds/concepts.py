@@ -133,7 +133,7 @@ class _OneWidth(Concept):
     he: float = 0.0
 
     def __post_init__(self) -> None:
-        _check(Ex=self.ex, En=self.en, He=self.he)
+        _settle_parameters(self)
 
     def __str__(self) -> str:
         return _written(self.keyword, astuple(self))
@@ -198,7 +198,7 @@ class Trapezoid(Concept):
     he2: float
 
     def __post_init__(self) -> None:
-        _check(Ex1=self.ex1, En1=self.en1, He1=self.he1, Ex2=self.ex2, En2=self.en2, He2=self.he2)
+        _settle_parameters(self)
         if self.ex1 > self.ex2:
             raise RoughcutError(f"a trapezoid's Ex1 must not be above its Ex2, but they are {self.ex1} and {self.ex2}")
 
@@ -252,13 +252,16 @@ def span(concepts: Iterable[Concept]) -> tuple[float, float]:
     return min(ends), max(ends)
 
 
-def _check(**parameters: float) -> None:
-    for name, number in parameters.items():
+def _settle_parameters(shape: _OneWidth | Trapezoid) -> None:
+    """Check each parameter, and keep it as a float."""
+    for name in parameter_names(shape.keyword):
+        number = getattr(shape, name.lower())
         if isinstance(number, str) or as_numbers(number, name).ndim:
             raise RoughcutError(f"{name} must be a number, not {number!r}")
         if number < 0 and not name.startswith("Ex"):
             raise RoughcutError(f"{name} must not be negative, but it is {number}")
+        object.__setattr__(shape, name.lower(), float(number))
 
 
 def _written(keyword: str, parameters: tuple[float, ...]) -> str:
-    return f"{keyword}({', '.join(repr(float(number)).removesuffix('.0') for number in parameters)})"
+    return f"{keyword}({', '.join(repr(number).removesuffix('.0') for number in parameters)})"

@@ -133,6 +133,9 @@ class CloudRules:
         With a seed every width is drawn at random. Without one, certainties are the expected ones.
         """
         inputs, rng = np.asarray(numbers, np.float64), None if seed is None else generator(seed)
+        needed = max((part.input + 1 for part in self.antecedents), default=0)
+        if inputs.ndim not in (1, 2) or len(inputs) < needed:
+            raise RoughcutError(f"these rules need a number, or a row of numbers, for each of {needed} inputs")
         rows = [part.concept.deviations(inputs[part.input], rng) for part in self.antecedents]
         return self.conclude(np.array(rows).reshape(len(rows), *inputs.shape[1:]), rng=rng)
 

@@ -48,9 +48,16 @@ class Width:
     def _squared_deviation(self, squared: Any, library: Any) -> Any:
         """−2 ln Σ weight · exp(−d² / 2s²). The widest node's curve is factored out, so the sum never underflows."""
         total, exp = self._widest_weight, library.exp
+        if library is np and len(self._narrower) > 8:
+            exp = _floored_exp
         for rate, weight in self._narrower:
             total += weight * exp(rate * squared)
         return squared - 2 * library.log(total)
+
+
+def _floored_exp(exponents: Floats) -> Floats:
+    """NumPy's exp is several times slower where it underflows, as it does for the folded rule's narrowest widths."""
+    return np.exp(np.maximum(exponents, -100))
 
 
 def in_widths(distance: Floats, width: Floats | float) -> Floats:

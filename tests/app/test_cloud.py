@@ -41,6 +41,12 @@ def test_fit_says_when_he_was_clamped(run, run_json):
     assert "0 (clamped)" in run("cloud", "fit", "flat.csv").stdout
 
 
+def test_the_table_of_a_knowledge_base_can_be_fitted(run_json):
+    assert run_json("cloud", "fit", "marksmen.kb", "--column", "x") == run_json(
+        "cloud", "fit", "marksmen.csv", "--column", "x"
+    )
+
+
 def test_the_marksmen_are_judged_by_their_shots(run_json):
     clouds = run_json("cloud", "fit", "marksmen.csv", "--column", "x", "--column", "y", "--by", "marksman")["clouds"]
     verdicts = {}

@@ -1,9 +1,11 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from roughcut import RoughcutError
 from roughcut.cloud import Antecedent, Cloud, CloudRule, CloudRules, Falling, Rising
 from roughcut.kb.clouds.rules import COMBINATIONS
 
@@ -50,6 +52,16 @@ def test_a_rule_waits_only_for_an_input_that_could_matter():
 
 def test_bounds_clip_the_value():
     assert CloudRules(STEPS, bounds=(0, 100)).infer([[3, 35]]).value.tolist() == [0, 100]
+
+
+def test_parameters_can_be_any_kind_of_number():
+    rule = CloudRule((Antecedent(0, Cloud(Fraction(1, 2), np.int64(1))),), Cloud(0, 10**20))
+    assert CloudRules([rule]).infer([1.5]).value == 1e20
+
+
+def test_an_input_that_is_left_out_is_named():
+    with pytest.raises(RoughcutError, match="each of 1 inputs"):
+        YOUNG.infer(28)
 
 
 def naive(rules, case, combine):
