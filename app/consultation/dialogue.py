@@ -53,6 +53,7 @@ class Dialogue:
                 refusals = 0
             except RoughcutError as error:
                 self._screen.say(f"   {error}", colour="red")
+                self._ask_again()
                 refusals += 1
         if self.question:
             self._screen.result()

@@ -57,7 +57,10 @@ class Screen:
         elif pair := yes_and_no(attribute):
             self.say(f"   {pair[0]} / {pair[1]}")
         else:
-            self.say(f"   {attribute.allowed}" + (f" ({attribute.unit})" if attribute.unit else ""))
+            number_part, _, terms = attribute.allowed.partition(", or one of ")
+            self.say(
+                f"   {number_part}" + f" ({attribute.unit})" * bool(attribute.unit) + f", or {terms}" * bool(terms)
+            )
 
     def standings(self) -> None:
         """The goals whose candidates have changed since they were last shown."""
@@ -78,7 +81,8 @@ class Screen:
             return
         self.say(f"   {goal} could be", dim=True)
         rows = [
-            (values_text(outcome.attribute, [each.value]), *_standing(each)) for each in candidates[:_MOST_CANDIDATES]
+            (values_text(outcome.attribute, [each.value]), *_standing(each, each.value in outcome.values))
+            for each in candidates[:_MOST_CANDIDATES]
         ]
         self.grid(rows, indent=5)
         if rest := candidates[_MOST_CANDIDATES:]:
@@ -93,12 +97,7 @@ class Screen:
             self.say(f"   {headline(outcome)}", bold=True, colour=COLOURS.get(outcome.status, "yellow"))
             for line in reasons(session.diagnosis, goal):
                 self.say(f"     {line}")
-            fired = session.how(goal).steps if outcome.values else ()
-            for because in dict.fromkeys(
-                step.because
-                for step in fired
-                if step.because and step.degree and step.degree.lower and not step.details.get("against")
-            ):
+            for because in session.reasons(goal):
                 self.say(f"     “{because}”")
         for name in session.diagnosis.conflicts():
             if name not in session.goals:
@@ -112,13 +111,13 @@ class Screen:
         say_grid(rows, indent=indent, err=self._err)
 
 
-def _standing(candidate: Candidate) -> tuple[str, str]:
+def _standing(candidate: Candidate, holds: bool) -> tuple[str, str]:
     """A bar that is solid as far as the value is supported, and the same in words."""
     if candidate.share is not None:
-        share = "under 1%" if 0 < candidate.share < 0.005 else f"{candidate.share:.0%}"
-        return _bar(candidate.share, 0), f"{share} of similar cases"
+        count = round(candidate.share * candidate.cases)
+        return _bar(candidate.share, 0), f"{count:,} of {counted(candidate.cases, 'similar case')}"
     degree = Degree(candidate.lower, candidate.upper)
-    return _bar(*degree), f"certainty {degree_text(degree)}" if candidate.lower else "possible"
+    return _bar(*degree), "holds, " * holds + f"certainty {degree_text(degree)}" if candidate.lower else "possible"
 
 
 def _bar(solid: float, shaded: float) -> str:

@@ -69,8 +69,7 @@ def _alike(attribute: Attribute, column: Column, answer: Answer) -> Array:
             reach = np.sort(distances[column.codes[:: len(column.codes) // _MOST_ROWS_WEIGHED + 1]])
             return np.asarray(distances <= np.fmin.reduce(reach[len(reach) // _BANDS :], initial=np.inf))
         if not isinstance(answer, str):
-            number = answer
-            answer = min(attribute.terms, key=lambda term: abs(attribute.terms[term].deviation(number)))
+            answer = attribute.fittest_term(answer)
     held = answer if isinstance(answer, tuple) else (answer,)
     return np.array([value in held for value in column.values])
 

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ...solver.errors import Place, RoughcutError
+from ...solver.files import FileName, read_text
 from ..attributes import Answer
 from ..model import Model
 
@@ -37,6 +39,16 @@ def read_saved(text: str, file: str) -> tuple[list[str] | None, dict[str, Any]]:
             if goals is None or (isinstance(goals, list) and all(isinstance(goal, str) for goal in goals)):
                 return goals, _answers(entries, file)
     raise RoughcutError("this is not a saved consultation", Place(file))
+
+
+def refuse_to_lose(path: FileName) -> None:
+    """Raise an error if this names a file that holds something other than a saved consultation."""
+    if Path(path).is_file() and Path(path).stat().st_size:
+        try:
+            read_saved(read_text(path), str(path))
+        except RoughcutError:
+            message = "this file holds something else, which would be lost; choose another name"
+            raise RoughcutError(message, Place(str(path))) from None
 
 
 def _answers(entries: list[Any], file: str) -> dict[str, Any]:

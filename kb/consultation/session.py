@@ -11,13 +11,15 @@ from ...solver.files import FileName, read_text, write_text
 from ..attributes import Answer, Attribute, Value
 from ..engine.diagnosis import Diagnosis
 from ..engine.engine import Engine
+from ..engine.status import floor
 from ..explanation.how import how
+from ..explanation.rules import supports
 from ..explanation.tree import Explanation
 from ..explanation.why import why
 from ..explanation.why_not import why_not
 from ..explanation.words import plain
 from .choosing import Chooser
-from .saved import read_saved, saved_text
+from .saved import read_saved, refuse_to_lose, saved_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -178,8 +180,22 @@ class Session:
         """Why an attribute does not have a value, and the fewest changed answers that would give it."""
         return why_not(self._engine, self.diagnosis, name, value)
 
+    def reasons(self, goal: str) -> list[str]:
+        """The author's `because` texts, of the rules that gave a goal its value."""
+        outcome = self.diagnosis[self._model.attribute(goal).name]
+        if not outcome.values or outcome.attribute.name in self.diagnosis.overridden:
+            return []
+        values, rules = [*outcome.values, *outcome.attribute.terms], self._model.derived.get(outcome.attribute, ())
+        strong = (
+            rule
+            for rule in rules
+            if supports(rule, values) and self.diagnosis.degree(rule).lower >= floor(self._model.threshold)
+        )
+        return list(dict.fromkeys(rule.because for rule in strong if rule.because))
+
     def save(self, path: FileName) -> None:
-        """Write the answers to a file, for `KnowledgeBase.resume`."""
+        """Write the answers to a file, for `KnowledgeBase.resume`. It replaces only another saved consultation."""
+        refuse_to_lose(path)
         write_text(path, saved_text(self._model, self.chosen_goals or None, self._answers), self._model.files)
 
     def to_json(self) -> dict[str, Any]:

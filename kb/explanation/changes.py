@@ -172,7 +172,7 @@ class _Search:
         return out
 
     def _finish(self, drafts: Array, costs: Array, turn: int) -> Array:
-        """Try each draft with the remaining answers as they are. Note the cheapest that works, and say how near all came."""
+        """Try each draft with the other answers as they are. Note the cheapest that works; say how near all came."""
         whole = drafts.copy()
         whole[:, turn + 1 :] = _KEEP
         degrees = self._run(whole)

@@ -1,8 +1,7 @@
 """How an outcome was reached: from the rules that decided it down to the answers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from ...solver.errors import listing
 from ..attributes import Attribute, Value
@@ -10,56 +9,24 @@ from ..clouds.rules import FIRING
 from ..conditions import Among, And, Condition, IfKnown, Not, Or, attributes_in, conjuncts
 from ..engine.diagnosis import Diagnosis
 from ..engine.engine import Engine
-from ..engine.outcome import Degree, Outcome
+from ..engine.outcome import Outcome
 from ..engine.status import Status
 from ..model import LearnedRule, Rule, Vote
 from .rows import rows_behind
-from .tree import Explanation
+from .rules import FAINT, AnyRule, has_fired, rule_step, supports
+from .tree import FEW, MOST_LEVELS, Explanation, some
 from .words import answer_text, counted, degree_text, plain, truth_text, values_text
 
-MOST_LEVELS = 50
-"""A longer chain of conclusions is cut, with a note that says where to go on."""
+MOST_FIRED = 50
+MOST_VOTERS = 10
 
-FEW = 3
-"""This many are shown of the rules that did not fire."""
-
-FAINT = 0.0005
-"""A degree below this prints as 0, so its rule is shown as not having fired."""
-
-MOST_FIRED = 20
-_MOST_VOTERS = 5
-
-T = TypeVar("T")
+_LEVELS_OF_FAILURE = 2
+"""Why something does not hold is followed only this far, since every rule for it has a reason of its own."""
 
 
 def how(engine: Engine, diagnosis: Diagnosis, name: str) -> Explanation:
     """The tree for a goal, or for any other attribute."""
     return Tracer(engine, diagnosis).attribute(engine.model.attribute(name))
-
-
-def some(items: Sequence[T], most: int, explain: Callable[[T], Explanation], noun: str) -> list[Explanation]:
-    """The first items explained, and a note that counts the rest."""
-    rest = [Explanation("note", f"and {counted(len(items) - most, f'more {noun}')}")] if len(items) > most else []
-    return [*map(explain, items[:most]), *rest]
-
-
-def rule_step(rule: Rule | LearnedRule, degree: Degree, steps: Iterable[Explanation], remark: str = "") -> Explanation:
-    """A rule as its author wrote it; a learned one with its votes in words."""
-    if isinstance(rule, Rule):
-        text = str(rule)
-    else:
-        votes = sorted(rule.votes.items(), key=lambda vote: -vote[1])
-        premise = f"if {rule.premise} then" if conjuncts(rule.premise) else "always"
-        text = f"{premise} vote {listing((f'{count:,} for {value}' for value, count in votes), FEW)}"
-    text = f"rule {rule.name}{f' ({remark})' if remark else ''}: {text}"
-    return Explanation("rule", text, tuple(steps), degree, rule.because, rule.place, {"rule": rule.name})
-
-
-def supports(rule: Rule | LearnedRule, values: Sequence[Value]) -> bool:
-    """Whether a rule speaks for one of these values; for a learned rule, whether it gives one of them its most votes."""
-    if isinstance(rule, LearnedRule):
-        return max((rule.votes.get(value, 0) for value in values), default=0) >= max(rule.votes.values(), default=1)
-    return rule.cf > 0 and (rule.value in values or (rule.attribute.kind == "number" and not rule.is_cloud))
 
 
 def outcome_text(outcome: Outcome) -> str:
@@ -81,7 +48,8 @@ class Tracer:
     """Follows one diagnosis backwards. Each conclusion is explained once, however many rules rest on it."""
 
     def __init__(self, engine: Engine, diagnosis: Diagnosis, levels: int = MOST_LEVELS) -> None:
-        self.engine, self.model, self.diagnosis = engine, engine.model, diagnosis
+        self._engine, self._model, self._diagnosis = engine, engine.model, diagnosis
+        self._degree = diagnosis.degree
         self._levels_left = levels
         self._explained: set[tuple[Attribute, tuple[Value, ...]]] = set()
 
@@ -89,82 +57,83 @@ class Tracer:
         """An answer, or an outcome with the rules behind it."""
         if self._is_given(attribute):
             return self._given(attribute)
-        outcome = self.diagnosis[attribute.name]
+        outcome = self._diagnosis[attribute.name]
         details = {"attribute": attribute.name, "status": str(outcome.status), "value": outcome.value}
-        steps = self._once(attribute, (), lambda: self._outcome_steps(outcome))
         degree = outcome.bounds.get(outcome.leaders[0]) if len(outcome.leaders) == 1 else None
-        return Explanation("conclusion", outcome_text(outcome), steps, degree, details=details)
+        step = Explanation("conclusion", outcome_text(outcome), (), degree, details=details)
+        return self._expanded(step, attribute, (), lambda: self._outcome_steps(outcome))
 
     def fired(self, attribute: Attribute, values: Sequence[Value]) -> list[Explanation]:
         """The rules that fired for or against these values, the strongest first, and the votes that were cast."""
-        degree = self.diagnosis.degree
         rules = [
             rule
-            for rule in self.model.derived[attribute]
+            for rule in self._model.derived[attribute]
             if isinstance(rule, Rule) and not rule.is_cloud and (rule.formula is not None or rule.value in values)
-            if degree(rule).lower >= FAINT
+            if has_fired(self._diagnosis, rule)
         ]
-        rules.sort(key=lambda rule: -rule.cf * degree(rule).lower)
-        votes = (self._vote(vote, values) for vote in self.model.votes if vote.attribute is attribute)
-        return [*some(rules, MOST_FIRED, self.rule, "rule"), *filter(None, votes), *self._cloud_rules(attribute)]
+        rules.sort(key=lambda rule: -rule.cf * self._degree(rule).lower)
+        votes = (self._vote(vote, values) for vote in self._model.votes if vote.attribute is attribute)
+        return [*some(rules, MOST_FIRED, self._rule, "rule"), *filter(None, votes), *self._cloud_rules(attribute)]
 
-    def unfired(self, attribute: Attribute, values: Sequence[Value]) -> list[Explanation]:
+    def unfired(self, attribute: Attribute, values: Sequence[Value], open_only: bool = False) -> list[Explanation]:
         """The few rules for these values that came closest to firing, with what each of them lacks."""
-        degree = self.diagnosis.degree
         rules = [
-            rule for rule in self.model.derived[attribute] if supports(rule, values) and degree(rule).lower < FAINT
+            rule
+            for rule in self._model.derived[attribute]
+            if supports(rule, values) and not has_fired(self._diagnosis, rule)
+            if not open_only or self._degree(rule).upper >= FAINT
         ]
 
-        def shortfall(rule: Rule | LearnedRule) -> tuple[float, float]:
-            parts = [degree(part) for part in conjuncts(rule.premise)]
+        def shortfall(rule: AnyRule) -> tuple[float, float]:
+            parts = [self._degree(part) for part in conjuncts(rule.premise)]
             return sum(1 - part.upper for part in parts), sum(1 - part.lower for part in parts)
 
-        return some(sorted(rules, key=shortfall), FEW, self.rule, "rule")
-
-    def rule(self, rule: Rule | LearnedRule, remark: str = "") -> Explanation:
-        """A rule, with the parts of its premise that gave it its degree."""
-        degree = self.diagnosis.degree(rule)
-        steps = [self._test(test) for test in self._deciding(rule.premise, degree.lower >= FAINT)]
-        if isinstance(rule, Rule) and rule.formula is not None and degree.lower:
-            steps += map(self.attribute, dict.fromkeys(attributes_in(rule.formula)))
-        remarks = {"holds": "", "fails": "does not apply", "is open": "may yet apply"}
-        remark = remark or remarks.get(truth_text(degree), f"applies to degree {degree_text(degree)}")
-        if isinstance(rule, Rule) and rule.cf < 0:
-            remark = ", ".join(filter(None, ["against", remark]))
-        return rule_step(rule, degree, steps, remark)
+        return some(sorted(rules, key=shortfall), FEW, self._rule, "rule")
 
     def _outcome_steps(self, outcome: Outcome) -> list[Explanation]:
         attribute, name = outcome.attribute, outcome.attribute.name
-        if outcome.status == Status.CONFLICT and (rules := self.diagnosis.conflicting(name)):
-            return some(rules, MOST_FIRED, self.rule, "rule")
+        if rules := self._diagnosis.conflicting(name):
+            return some(rules, MOST_FIRED, self._rule, "rule")
         steps = self.fired(attribute, outcome.leaders or attribute.values)
         if outcome.status == Status.UNCOVERED:
             if outcome.bounds:
-                steps.append(Explanation("note", f"a conclusion needs a certainty of {self.model.threshold:g}"))
-            closest = [rule for rule in self.diagnosis.closest(name) if self.diagnosis.degree(rule).lower < FAINT]
-            steps += map(self.rule, closest)
+                steps.append(Explanation("note", f"a conclusion needs a certainty of {self._model.threshold:g}"))
+            steps += [self._rule(r) for r in self._diagnosis.closest(name) if not has_fired(self._diagnosis, r)]
         elif outcome.status == Status.UNDECIDED:
-            values = list(attribute.terms) or [value for value in outcome.bounds if value not in outcome.values]
-            rules = [rule for rule in self.model.derived[attribute] if supports(rule, values)]
-            waiting = [
-                rule for rule in rules if self.diagnosis.degree(rule).lower < FAINT < self.diagnosis.degree(rule).upper
-            ]
-            steps += some(waiting, FEW, self.rule, "open rule")
+            values = [value for value in attribute.terms or outcome.bounds if value not in outcome.values]
+            steps += self.unfired(attribute, values, open_only=True)
         return steps
 
-    def _once(
-        self, attribute: Attribute, values: tuple[Value, ...], explain: Callable[[], list[Explanation]]
-    ) -> tuple[Explanation, ...]:
-        """The steps under a conclusion, unless they have been given already or lie too deep."""
+    def _expanded(
+        self,
+        step: Explanation,
+        attribute: Attribute,
+        values: tuple[Value, ...],
+        explain: Callable[[], list[Explanation]],
+    ) -> Explanation:
+        """A conclusion with the steps under it, unless they have been given already or lie too deep."""
         if (attribute, values) in self._explained:
-            return (Explanation("note", "as shown above"),)
-        if not self._levels_left:
-            return (Explanation("note", f"for the steps behind this, ask how {attribute.name}"),)
+            return replace(step, text=f"{step.text}, as shown above")
+        if not (levels := self._levels_left):
+            return replace(step, text=f"{step.text}; for the reasons, ask how {attribute.name}")
         self._explained.add((attribute, values))
-        self._levels_left -= 1
+        self._levels_left = levels - 1
         steps = explain()
-        self._levels_left += 1
-        return tuple(steps)
+        self._levels_left = levels
+        return replace(step, steps=tuple(steps))
+
+    def _rule(self, rule: AnyRule, remark: str = "") -> Explanation:
+        """A rule, with the parts of its premise that gave it its degree."""
+        degree, fired = self._degree(rule), has_fired(self._diagnosis, rule)
+        if not fired and degree.upper >= FAINT and (inputs := self._diagnosis.inputs_of(rule.premise)):
+            return rule_step(rule, degree, remark=f"waits for {listing(inputs, FEW)}")
+        steps = [self._test(test) for test in self._deciding(rule.premise, fired)]
+        if isinstance(rule, Rule) and rule.formula is not None and fired:
+            steps += map(self.attribute, dict.fromkeys(attributes_in(rule.formula)))
+        if not remark and degree_text(degree) != "1":
+            remark = f"applies to degree {degree_text(degree)}" if fired else "does not apply"
+        against = "against" if isinstance(rule, Rule) and rule.cf < 0 else ""
+        return rule_step(rule, degree, steps, ", ".join(filter(None, [against, remark])))
 
     def _deciding(self, condition: Condition, holds: bool) -> list[Condition]:
         """The tests that make a condition hold, or that keep it from holding."""
@@ -172,87 +141,85 @@ class Tracer:
             return self._deciding(condition.part, not holds)
         if not isinstance(condition, And | Or):
             return [condition]
-        parts, degree = condition.parts, self.diagnosis.degree
+        parts, whole = condition.parts, self._degree(condition)
         if holds and isinstance(condition, Or):
-            parts = tuple(part for part in parts if degree(part).lower == degree(condition).lower)
+            parts = tuple(part for part in parts if self._degree(part).lower == whole.lower)
         elif not holds and isinstance(condition, And):
-            weakest = degree(condition).upper
-            parts = tuple(p for p in parts if (degree(p).upper == weakest if weakest < 0.5 else degree(p).lower < 1))
+            parts = tuple(part for part in parts if self._degree(part).upper <= whole.upper + FAINT)
         return [test for part in parts for test in self._deciding(part, holds)]
 
     def _test(self, test: Condition) -> Explanation:
         """A condition that has no parts worth showing, with the answers or the conclusions that it looks at."""
-        degree = self.diagnosis.degree(test)
-        attributes = list(dict.fromkeys(attributes_in(test)))
-        claim, bare = f"{test} {truth_text(degree)}", test
+        degree, attributes, bare = self._degree(test), list(dict.fromkeys(attributes_in(test))), test
         while isinstance(bare, Not | IfKnown):
             bare = bare.part
+        claim = f"{test} {truth_text(degree)}"
         if len(attributes) == 1 and self._is_given(attributes[0]):
-            given = self._given(attributes[0])
-            restates = isinstance(test, Among) and len(test.values) == 1 and degree.lower == 1
-            return replace(given, text=given.text if restates else f"{given.text}, so {claim}", degree=degree)
+            restates = isinstance(test, Among) and test.values == (self._diagnosis.facts.get(test.attribute.name),)
+            return replace(self._given(attributes[0], None if restates else claim), degree=degree)
         if not isinstance(bare, Among):
             return Explanation("conclusion", claim, tuple(map(self.attribute, attributes)), degree)
-        attribute, values = bare.attribute, bare.values
-        fired = self.diagnosis.degree(bare).lower > 0
+        attribute, values, holds = bare.attribute, bare.values, self._degree(bare).lower > 0
 
         def explain() -> list[Explanation]:
-            steps = self.fired(attribute, values) + ([] if fired else self.unfired(attribute, values))
+            if not holds:
+                self._levels_left = min(self._levels_left, _LEVELS_OF_FAILURE - 1)
+            steps = self.fired(attribute, values) + ([] if holds else self.unfired(attribute, values))
             return steps or [Explanation("note", f"no rule concludes {bare}")]
 
         details = {"attribute": attribute.name, "values": list(values)}
-        return Explanation("conclusion", claim, self._once(attribute, values, explain), degree, details=details)
+        return self._expanded(Explanation("conclusion", claim, (), degree, details=details), attribute, values, explain)
 
     def _is_given(self, attribute: Attribute) -> bool:
-        return attribute not in self.model.derived or self.diagnosis.facts.get(attribute.name) is not None
+        return attribute not in self._model.derived or self._diagnosis.facts.get(attribute.name) is not None
 
-    def _given(self, attribute: Attribute) -> Explanation:
-        name, facts = attribute.name, self.diagnosis.facts
+    def _given(self, attribute: Attribute, claim: str | None = None) -> Explanation:
+        """An answer by itself, or as the reason for a claim."""
+        name, facts = attribute.name, self._diagnosis.facts
         if name not in facts:
-            return Explanation("answer", f"{name} has not been asked", details={"attribute": name, "asked": False})
-        answer = facts[name]
-        details = {"attribute": name, "asked": True, "answer": plain(answer)}
-        text = f"{name} = {answer_text(attribute, answer)}"
-        if attribute in self.model.derived:
-            return Explanation("override", f"{text} was given, which overrides its rules", details=details)
-        return Explanation("answer", f"{text} was answered", details=details)
+            return Explanation("answer", f"{claim or name}: not asked yet", details={"attribute": name, "asked": False})
+        answer = answer_text(attribute, facts[name])
+        details = {"attribute": name, "asked": True, "answer": plain(facts[name])}
+        if attribute not in self._model.derived:
+            text = f"{claim}: the answer was {answer}" if claim else f"{name} = {answer} (answered)"
+            return Explanation("answer", text, details=details)
+        source = "answered, in place of" if attribute.question else "given as a fact, which overrides"
+        text = f"{name} = {answer} ({source} its rules)"
+        return Explanation("override", f"{claim}: {text}" if claim else text, details=details)
 
     def _vote(self, vote: Vote, values: Sequence[Value]) -> Explanation | None:
         """The learned rules that match, with those that do most for these values first."""
-        degree = self.diagnosis.degree
-        voters = [rule for rule in vote.rules if degree(rule).lower >= FIRING]
-        voters.sort(key=lambda rule: -degree(rule).lower * sum(rule.votes.get(value, 0) for value in values))
+        voters = {rule: strength for rule in vote.rules if (strength := self._degree(rule).lower) >= FIRING}
         if not voters:
-            if vote.nearest and all(degree(rule).upper < FIRING for rule in vote.rules):
-                text = f"none of the rules of {vote.name} matches, so those that fail the fewest conditions vote"
-                return Explanation("vote", text, tuple(self.unfired(vote.attribute, values)), place=vote.place)
-            return None
-        tally = {
-            value: votes
-            for value in vote.attribute.values
-            if (votes := round(sum(degree(rule).lower * rule.votes.get(value, 0) for rule in voters), 2))
+            if not vote.nearest or any(self._degree(rule).upper >= FIRING for rule in vote.rules):
+                return None
+            text = f"no rule learned from {vote.name} matches, so those that fail the fewest conditions vote"
+            return Explanation("vote", text, tuple(self.unfired(vote.attribute, values)), place=vote.place)
+        sums = {
+            value: sum(voters[rule] * rule.votes.get(value, 0) for rule in voters) for value in vote.attribute.values
         }
-        ranked = (f"{votes:,g} for {value}" for value, votes in sorted(tally.items(), key=lambda item: -item[1]))
-        text = f"learned from {vote.name}, {counted(len(voters), 'rule')} voted: {listing(ranked, FEW)}"
+        tally = {value: round(sums[value], 2) for value in sorted(sums, key=lambda value: -sums[value]) if sums[value]}
+        counts = listing((f"{votes:,.12g} for {value}" for value, votes in tally.items()), FEW)
+        text = f"{counted(len(voters), 'rule')} learned from {vote.name} voted: {counts}"
 
         def voter(rule: LearnedRule) -> Explanation:
-            step = self.rule(rule)
-            rows = some(rows_behind(self.engine, vote, rule), FEW, lambda rows: rows, "group")
-            return replace(step, steps=(*step.steps, *rows))
+            step = self._rule(rule)
+            return replace(step, steps=(*step.steps, *rows_behind(self._engine, vote, rule)))
 
-        steps = tuple(some(voters, _MOST_VOTERS, voter, "rule"))
+        ranked = sorted(voters, key=lambda rule: -voters[rule] * sum(rule.votes.get(value, 0) for value in values))
+        steps = tuple(some(ranked, MOST_VOTERS, voter, "rule"))
         return Explanation("vote", text, steps, place=vote.place, details={"vote": vote.name, "tally": tally})
 
     def _cloud_rules(self, attribute: Attribute) -> list[Explanation]:
         """Each cloud rule that is active, with the number that it alone would give."""
-        activations = sorted(self.diagnosis.activations(attribute.name), key=lambda found: -found.activation)
-        active = [
-            found for found in activations if min(found.activation, self.diagnosis.degree(found.rule).lower) >= FAINT
-        ]
         steps = []
-        for rule, activation, proposal in active:
-            step = self.rule(rule, f"activation {activation:.3f}, gives {values_text(attribute, [round(proposal, 2)])}")
-            steps.append(replace(step, details={**step.details, "activation": activation, "proposal": proposal}))
-        if len(active) > 1:
+        for rule, activation, proposal in sorted(
+            self._diagnosis.activations(attribute.name), key=lambda a: -a.activation
+        ):
+            if activation >= FAINT and has_fired(self._diagnosis, rule):
+                gives = values_text(attribute, [float(f"{proposal:.4g}")])
+                step = self._rule(rule, f"activation {activation:.3f}, gives {gives}")
+                steps.append(replace(step, details={**step.details, "activation": activation, "proposal": proposal}))
+        if len(steps) > 1:
             steps.append(Explanation("note", f"these are combined by {attribute.combine.replace('_', ' ')}"))
         return steps

@@ -10,7 +10,7 @@ from ..engine.circuit import Array, rows_of
 from ..engine.engine import Engine
 from ..model import LearnedRule, Vote
 from .supposing import blocks_of, cell_answer, suppose
-from .tree import Explanation
+from .tree import FEW, Explanation, some
 from .words import counted
 
 MOST_ROWS_LISTED = 1000
@@ -34,15 +34,18 @@ def rows_behind(engine: Engine, vote: Vote, rule: LearnedRule) -> list[Explanati
         _matches[vote] = _match(engine, vote, table)
     matched = np.flatnonzero(np.unpackbits(_matches[vote][rule]))
     codes = decision.codes[matched]
-    counts, steps = np.bincount(codes), []
-    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+    counts = np.bincount(codes)
+
+    def group(code: int) -> Explanation:
         count, value = int(counts[code]), decision.values[code]
         names = [table.row_name(row) for row in matched[codes == code][:MOST_ROWS_LISTED]]
         shown = listing(names[:_ROWS_IN_TEXT]) + (", …" if count > _ROWS_IN_TEXT else "")
-        text = f"{counted(count, 'row')} with {decision.name} = {'unknown' if value is None else value}: {shown}"
+        share = f"{count:,} of its {len(matched):,} rows" if len(matched) > 1 else "its only row"
+        text = f"{share} had {decision.name} = {'unknown' if value is None else value}: {shown}"
         details = {"table": vote.name, "value": value, "count": count, "matched": len(matched), "rows": names}
-        steps.append(Explanation("rows", text, details=details))
-    return steps
+        return Explanation("rows", text, details=details)
+
+    return some(np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist(), FEW, group, "value")
 
 
 def _match(engine: Engine, vote: Vote, table: Table) -> dict[LearnedRule, Array]:

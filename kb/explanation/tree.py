@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from ...solver.errors import Place
 from ..engine.outcome import Degree
+from .words import counted
+
+MOST_LEVELS = 50
+"""A longer chain of conclusions is cut, with a note that says where to go on."""
+
+FEW = 3
+"""This many are shown of the rules that did not fire, and of other things that could run to a long list."""
+
+T = TypeVar("T")
 
 Kind = Literal["question", "conclusion", "rule", "vote", "rows", "answer", "override", "changes", "change", "note"]
 
@@ -61,3 +70,9 @@ class Explanation:
         if self.place:
             fields |= {"file": self.place.file, "line": self.place.line}
         return fields | {"steps": [step.to_json() for step in self.steps]}
+
+
+def some(items: Sequence[T], most: int, explain: Callable[[T], Explanation], noun: str) -> list[Explanation]:
+    """The first items explained, and a note that counts the rest."""
+    rest = [Explanation("note", f"and {counted(len(items) - most, f'more {noun}')}")] if len(items) > most else []
+    return [*map(explain, items[:most]), *rest]

@@ -8,8 +8,8 @@ from ..conditions import Among, attributes_in, tests_in
 from ..engine.diagnosis import Diagnosis
 from ..engine.engine import Engine
 from ..model import LearnedRule, Rule
-from .how import FEW, MOST_LEVELS, rule_step, some
-from .tree import Explanation
+from .rules import AnyRule, rule_step
+from .tree import FEW, MOST_LEVELS, Explanation, some
 from .words import answer_text
 
 
@@ -32,7 +32,7 @@ class _Chains:
 
     def __init__(self, engine: Engine, diagnosis: Diagnosis, asked: Attribute) -> None:
         self._model, self._diagnosis, self._asked = engine.model, diagnosis, asked
-        self._shown: set[Rule | LearnedRule] = set()
+        self._shown: set[AnyRule] = set()
 
     def goal(self, name: str) -> Explanation:
         outcome = self._diagnosis[name]
@@ -42,7 +42,10 @@ class _Chains:
         return Explanation("conclusion", text, tuple(steps), details={"attribute": name, "values": values})
 
     def _rules(self, attribute: Attribute, values: Sequence[Value], most: int, levels: int) -> list[Explanation]:
-        """The rules for some values that wait for the answer. Those that lack the least come first."""
+        """The rules for some values that wait for the answer. Those that lack the least come first.
+
+        A chain ends where it joins one that has been shown.
+        """
         if attribute is self._asked:
             return [Explanation("note", f"the answer gives {attribute.name} directly")]
         if not levels:
@@ -53,10 +56,12 @@ class _Chains:
             if isinstance(rule, LearnedRule) or not values or rule.value in values
         }
         rules = [rule for rule, inputs in lacking.items() if self._asked.name in inputs]
+        if levels < MOST_LEVELS and not self._shown.isdisjoint(rules):
+            return []
         rules.sort(key=lambda rule: (self._asked not in attributes_in(rule.premise), len(lacking[rule])))
         return some(rules, most, lambda rule: self._rule(rule, levels), "rule")
 
-    def _lacking(self, rule: Rule | LearnedRule) -> list[str]:
+    def _lacking(self, rule: AnyRule) -> list[str]:
         """The inputs that a rule waits for, in its premise or in its formula."""
         inputs = self._diagnosis.inputs_of(rule.premise)
         if self._diagnosis.degree(rule).upper:
@@ -66,20 +71,18 @@ class _Chains:
                 )
         return inputs
 
-    def _rule(self, rule: Rule | LearnedRule, levels: int) -> Explanation:
+    def _rule(self, rule: AnyRule, levels: int) -> Explanation:
         degree = self._diagnosis.degree(rule)
-        if rule in self._shown:
-            return Explanation("note", f"rule {rule.name}, as shown above")
         self._shown.add(rule)
         links: list[tuple[Attribute, Sequence[Value]]] = [(operand, ()) for operand in _operands(rule)]
         for test in tests_in(rule.premise):
             if self._asked.name in self._diagnosis.inputs_of(test):
                 links += [(each, test.values if isinstance(test, Among) else ()) for each in attributes_in(test)]
         if any(attribute is self._asked for attribute, _ in links):
-            return rule_step(rule, degree, ())
+            return rule_step(rule, degree)
         chains = (self._rules(attribute, values, 1, levels - 1) for attribute, values in links)
         return rule_step(rule, degree, next(filter(None, chains), [])[:1])
 
 
-def _operands(rule: Rule | LearnedRule) -> list[Attribute]:
+def _operands(rule: AnyRule) -> list[Attribute]:
     return list(attributes_in(rule.formula)) if isinstance(rule, Rule) and rule.formula is not None else []

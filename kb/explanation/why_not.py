@@ -7,8 +7,8 @@ from ..engine.engine import Engine
 from ..engine.outcome import Degree, Outcome
 from ..engine.status import Status, floor
 from .changes import Changes, fewest_changes
-from .how import FEW, Tracer, outcome_text
-from .tree import Explanation
+from .how import Tracer, outcome_text
+from .tree import FEW, Explanation
 from .words import answer_text, counted, degree_text, plain, values_text
 
 
@@ -29,14 +29,20 @@ def why_not(engine: Engine, diagnosis: Diagnosis, name: str, typed: object) -> E
         return Explanation("conclusion", f"{claim} does hold", (tracer.attribute(attribute),), details=details)
     if attribute.kind == "number":
         steps = (tracer.attribute(attribute), *tracer.unfired(attribute, [value]))
-        return Explanation("conclusion", f"{claim} is not what its rules give", steps, details=details)
+        text = f"{claim} is not what its rules give"
+        if isinstance(value, str) and isinstance(outcome.value, int | float):
+            text = f"{attribute.name} is {value} to degree {attribute.terms[value].certainty(outcome.value):.3f}"
+        return Explanation("conclusion", text, steps, details=details)
     degree = outcome.bounds.get(value, Degree(0, 0))
     if attribute.name in diagnosis.overridden:
         reason, reasons = "another value was given", [tracer.attribute(attribute)]
     else:
         reasons = tracer.fired(attribute, [value]) + tracer.unfired(attribute, [value])
-        reason = _obstacle(outcome, value, degree, engine.model.threshold) if reasons else "no rule concludes it"
-        if degree.upper and attribute.kind == "choice" and outcome.status in (Status.CONCLUDED, Status.CONFLICT):
+        reason = _obstacle(outcome, value, degree, engine.model.threshold)
+        if not reasons and not degree.upper:
+            reason = "no rule concludes it"
+        outdone = degree.upper and attribute.kind == "choice" and outcome.status in (Status.CONCLUDED, Status.CONFLICT)
+        if outdone and not any(step.kind == "vote" for step in reasons):
             reasons.append(Tracer(engine, diagnosis, levels=1).attribute(attribute))
     changes = _changes(engine, diagnosis, fewest_changes(engine, diagnosis.facts, attribute, value))
     return Explanation(
