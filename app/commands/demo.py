@@ -32,7 +32,7 @@ DEMOS: dict[str, tuple[Callable[..., Iterator[Step]], str]] = {
 }
 """Each demonstration, and the kind of input that it can take in place of its own example."""
 
-_MOST_PARTS = 1000  # literals, or nodes and edges: the walks print tables whose size is the square of this
+_MOST_LITERALS, _MOST_NODES_AND_EDGES = 150, 1000  # the walks build tables that grow as the square of these
 _WIDTH = 100
 
 
@@ -86,12 +86,12 @@ def _read(source: str, kind: str) -> Any:
         raise RoughcutError("this demonstration takes no input")
     if kind == "CNF":
         instance: Any = Formula(read_clauses(source))
-        parts, what = sum(map(len, instance.clauses)), "literals"
+        parts, most, what = sum(map(len, instance.clauses)), _MOST_LITERALS, "literals"
     else:
         instance = read_graph(source)
-        parts, what = len(instance) + instance.number_of_edges(), "nodes and edges"
-    if not 0 < parts <= _MOST_PARTS:
-        raise RoughcutError(f"a demonstration takes from 1 to {_MOST_PARTS:,} {what}, and {source} has {parts:,}")
+        parts, most, what = len(instance) + instance.number_of_edges(), _MOST_NODES_AND_EDGES, "nodes and edges"
+    if not 0 < parts <= most:
+        raise RoughcutError(f"a demonstration takes from 1 to {most:,} {what}, and {source} has {parts:,}")
     return instance
 
 

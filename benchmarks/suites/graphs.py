@@ -1,4 +1,4 @@
-"""Graph problems, on seeded random graphs and structured ones that take the peer from about 0.1 to 30 s.
+"""Graph problems, on seeded random graphs and structured ones that take the peer from about 0.1 to 10 s.
 
 Clique is timed against NetworkX's `max_weight_clique`. Vertex cover and dominating set are timed against PySAT's RC2
 alone, with Glucose 4 and `adapt`, `exhaust` and `minz`, and stratified where there are weights. Both sides
@@ -37,31 +37,36 @@ def queens(side: int) -> nx.Graph:
 
 CLIQUE: dict[str, Callable[[], nx.Graph]] = {
     "G(90, 0.9)": lambda: nx.gnp_random_graph(90, 0.9, seed=1),
-    "G(150, 0.7)": lambda: nx.gnp_random_graph(150, 0.7, seed=1),
+    "G(200, 0.7)": lambda: nx.gnp_random_graph(200, 0.7, seed=1),
     "G(250, 0.5), weighted": lambda: weighted(nx.gnp_random_graph(250, 0.5, seed=1)),
     "G(1000, 0.1)": lambda: nx.fast_gnp_random_graph(1000, 0.1, seed=1),
+    "G(4000, 0.02)": lambda: nx.fast_gnp_random_graph(4000, 0.02, seed=1),
     "Paley 197": lambda: nx.Graph(nx.paley_graph(197)),
     "geometric, 2,000 nodes": lambda: nx.random_geometric_graph(2000, 0.08, seed=1),
     "preferential attachment, 5,000 nodes": lambda: nx.barabasi_albert_graph(5000, 10, seed=1),
 }
 VERTEX_COVER: dict[str, Callable[[], nx.Graph]] = {
-    "G(80, 0.2)": lambda: nx.gnp_random_graph(80, 0.2, seed=1),
-    "G(150, 0.04)": lambda: nx.gnp_random_graph(150, 0.04, seed=1),
-    "G(100, 0.1), weighted": lambda: weighted(nx.gnp_random_graph(100, 0.1, seed=1)),
-    "cubic, 160 nodes": lambda: nx.random_regular_graph(3, 160, seed=1),
-    "grid 50 × 50": lambda: nx.grid_2d_graph(50, 50),
-    "Paley 61": lambda: nx.Graph(nx.paley_graph(61)),
-    "small world, 1,000 nodes": lambda: nx.watts_strogatz_graph(1000, 4, 0.1, seed=1),
-    "preferential attachment, 5,000 nodes": lambda: nx.barabasi_albert_graph(5000, 2, seed=1),
+    "G(110, 0.2)": lambda: nx.gnp_random_graph(110, 0.2, seed=1),
+    "G(120, 0.5)": lambda: nx.gnp_random_graph(120, 0.5, seed=1),
+    "G(250, 0.02), weighted": lambda: weighted(nx.gnp_random_graph(250, 0.02, seed=1)),
+    "cubic, 200 nodes": lambda: nx.random_regular_graph(3, 200, seed=1),
+    "grid 100 × 100": lambda: nx.grid_2d_graph(100, 100),
+    "Kneser (11, 4)": lambda: nx.kneser_graph(11, 4),
+    "Paley 101": lambda: nx.Graph(nx.paley_graph(101)),
+    "queens 12 × 12": lambda: queens(12),
+    "small world, 200 nodes": lambda: nx.watts_strogatz_graph(200, 6, 0.5, seed=1),
+    "preferential attachment, 20,000 nodes": lambda: nx.barabasi_albert_graph(20000, 2, seed=1),
 }
 DOMINATING_SET: dict[str, Callable[[], nx.Graph]] = {
-    "G(70, 0.1)": lambda: nx.gnp_random_graph(70, 0.1, seed=1),
     "G(80, 0.3)": lambda: nx.gnp_random_graph(80, 0.3, seed=1),
-    "G(200, 0.015)": lambda: nx.gnp_random_graph(200, 0.015, seed=1),
+    "G(90, 0.08)": lambda: nx.gnp_random_graph(90, 0.08, seed=2),
+    "G(160, 0.03)": lambda: nx.gnp_random_graph(160, 0.03, seed=2),
+    "G(120, 0.08), weighted": lambda: weighted(nx.gnp_random_graph(120, 0.08, seed=1)),
     "cubic, 100 nodes": lambda: nx.random_regular_graph(3, 100, seed=1),
-    "grid 11 × 11": lambda: nx.grid_2d_graph(11, 11),
-    "queens 7 × 7": lambda: queens(7),
-    "geometric, 1,000 nodes": lambda: nx.random_geometric_graph(1000, 0.045, seed=1),
+    "grid 12 × 12": lambda: nx.grid_2d_graph(12, 12),
+    "queens 9 × 9": lambda: queens(9),
+    "geometric, 1,000 nodes": lambda: nx.random_geometric_graph(1000, 0.055, seed=1),
+    "preferential attachment, 200 nodes": lambda: nx.barabasi_albert_graph(200, 4, seed=1),
     "preferential attachment, 5,000 nodes": lambda: nx.barabasi_albert_graph(5000, 2, seed=1),
 }
 

@@ -136,7 +136,7 @@ def maximum_flow(graph: nx.Graph, source: Hashable, sink: Hashable, capacity: st
 
 def _cut(network: nx.DiGraph, source: Hashable, sink: Hashable) -> tuple[Fraction, dict[Any, Any], set[Hashable]]:
     """The flow's value, its amount on each arc, and the nodes that the source still reaches in the residual graph."""
-    residual = nx.flow.preflow_push(network, source, sink)  # it has a backward arc, with negative flow, for each arc
+    residual = nx.flow.shortest_augmenting_path(network, source, sink)  # a backward arc holds a negative flow
     spare = nx.subgraph_view(residual, filter_edge=lambda u, v: residual[u][v]["flow"] < residual[u][v]["capacity"])
     near = {source} | nx.descendants(spare, source)
     value = Fraction(residual.graph["flow_value"])

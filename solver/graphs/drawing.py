@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
+import numpy as np
 
 from ..errors import RoughcutError
 from ..files import FileName
@@ -37,7 +38,7 @@ class GraphPanel:
 
         graph = nx.DiGraph(self.graph) if self.graph.is_directed() else nx.Graph(self.graph)
         require_drawable(len(graph), "nodes")
-        positions = self.positions or nx.spring_layout(graph, weight=None, iterations=300, seed=1)
+        positions = self.positions or _layout(graph)
         size = min(620, 9000 / max(len(graph), 1))
         labels = {node: self.label(node) for node in graph} if len(graph) <= _MOST_LABELLED else {}
         lines = {"ax": axes, "node_size": size, **({"arrowsize": 9} if graph.is_directed() else {})}
@@ -136,3 +137,10 @@ def require_drawable(count: int, what: str) -> None:
     """Refuse a picture that nobody could read."""
     if count > MOST_DRAWN:
         raise RoughcutError(f"a picture holds at most {MOST_DRAWN} {what}, and this one would have {count:,}")
+
+
+def _layout(graph: nx.Graph) -> dict[Hashable, Any]:
+    """A spring layout with each coordinate moved halfway to its rank, which opens up the crowded parts."""
+    points = np.reshape(list(nx.spring_layout(graph, iterations=300, weight=None, seed=1).values()), (-1, 2))
+    ranks = points.argsort(axis=0).argsort(axis=0)
+    return dict(zip(graph, points / 2 + ranks / max(len(graph), 1), strict=True))

@@ -126,7 +126,8 @@ class _Job:
 
     def hit(self, clauses: list[list[int]], costs: Sequence[int], report: Progress) -> HittingSet[int]:
         elements = Elements(range(len(costs)), dict(enumerate(costs)))
-        found = solve(ListedClauses(clauses, len(costs)), elements, self.budget, self.method, report)
+        source = ListedClauses(clauses, len(costs))
+        found = solve(source, elements, self.budget, self.method, report if self._progress else None)
         self.interrupted = found.interrupted
         return found
 

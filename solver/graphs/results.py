@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
+from ..display import Displayed
 from ..hitting.minimum import Status
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Selection:
+class Selection(Displayed):
     """The best nodes or sets found, in the input's order. The optimum's weight lies between the two bounds."""
 
     solution: tuple[Hashable, ...]
@@ -37,7 +38,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Approximation:
+class Approximation(Displayed):
     """A solution whose `value` is no worse than `ratio` times the optimum. A ratio of 1 means that it is exact.
 
     `bound` is a value that the run itself proves no solution can beat, where the method gives one.

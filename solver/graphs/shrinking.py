@@ -1,7 +1,7 @@
 """Rules that shrink a graph while keeping track of its heaviest independent set, and so of its lightest vertex cover.
 
-They go beyond the hitting-set solver's own rules, since they hold only for clauses of two elements. On networks from
-life they often leave nothing to search.
+They look at closed neighbourhoods and shift weight between nodes, which the hitting-set solver's own rules cannot do
+for clauses in general. On social and geometric networks they often leave nothing to search.
 """
 
 from collections.abc import Iterable

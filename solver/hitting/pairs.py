@@ -48,9 +48,8 @@ class PairSearch:
         self.steps = 0
         """The work of the last slice."""
         self._order = _most_conflicts_last(conflicts)
-        self._unit = (
-            self.ceiling // _HEAVIEST + 1
-        )  # weights too long for a word are rounded up, which keeps bounds true
+        # Weights too long for a word are rounded up. Bounds stay true, and `advance` weighs each find exactly.
+        self._unit = self.ceiling // _HEAVIEST + 1
         rounded = np.array([-(-weights[element] // self._unit) for element in self._order], np.int64)
         self._graph = bitsets.pack(conflicts[self._order][:, self._order]), rounded
         rows, numbers = (size + 2, bitsets.width(size)), size + 2
@@ -114,12 +113,12 @@ def _search(
     """
     settled, pending, weight, taken = path
     steps, ceiling = 0, -1
-    if depth == 0:
+    if depth == 0:  # covering every candidate gives the ceiling
         ceiling = 2 * _HEAVIEST - _cover(conflicts, weights, settled[0], pending[0], groups, 2 * _HEAVIEST)[1]
     while steps < _SLICE:
         gap = floor - weight[depth]
         if gap < 0 and _next(settled[depth], -1) < 0 and taken[depth] >= 0:
-            taken[depth] = -1  # reported
+            taken[depth] = -1  # this leaf has been reported; the next slice goes on from it
             return depth, depth, steps, ceiling
         count, _, work = _cover(conflicts, weights, settled[depth], pending[depth], groups, gap)
         steps += work + _absorb(conflicts, settled[depth], pending[depth], groups, count)
