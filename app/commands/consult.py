@@ -1,5 +1,6 @@
 """`roughcut consult`."""
 
+import io
 import sys
 
 import click
@@ -66,12 +67,13 @@ def command(
 
 def _piped(screen: Screen) -> Reader:
     """Reads a line at a time, so that a program can wait for each question. It is echoed, to make a transcript."""
-    stream = click.get_text_stream("stdin", "utf-8-sig", "replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace", newline=None)
 
     def read(_: object) -> str | None:
-        while line := stream.readline(_LONGEST_LINE):
-            if line.strip():
-                screen.say(f"> {line.strip()}")
+        while text := sys.stdin.readline(_LONGEST_LINE):
+            if line := text.lstrip("\ufeff").strip():
+                screen.say(f"> {line}")
                 return line
         return None
 

@@ -1,5 +1,6 @@
 """What a consultation shows: questions, candidates as they narrow, and the result."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from ...kb.attributes import Attribute, Value
@@ -107,7 +108,7 @@ class Screen:
         self.say()
         say_explanation(explanation, self._err)
 
-    def grid(self, rows: list[tuple[str, ...]], indent: int = 3) -> None:
+    def grid(self, rows: Iterable[Sequence[str]], indent: int = 3) -> None:
         say_grid(rows, indent=indent, err=self._err)
 
 

@@ -17,7 +17,7 @@ VERSION = 1
 def saved_text(model: Model, goals: Sequence[str] | None, answers: Mapping[str, Answer]) -> str:
     """The text of the file. Conclusions are left out, since they follow from the answers."""
     document = {"format": FORMAT, "version": VERSION, "title": model.title, "goals": goals}
-    document["answers"] = [{"attribute": name, "answer": answer} for name, answer in answers.items()]  # type: ignore[misc]
+    document["answers"] = [{"attribute": name, "answer": answer} for name, answer in answers.items()]
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
 
 

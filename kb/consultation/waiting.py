@@ -1,7 +1,7 @@
 """Backward chaining with weights: how much of what is still open waits for each question."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -21,6 +21,7 @@ class _Wires(NamedTuple):
     users: Array
     sources: Array
     strengths: Array
+    """A learned rule counts for as much as its votes."""
     levels: list[slice]
     asking_rows: Array
     asked: Array
@@ -54,19 +55,15 @@ def waiting_shares(engine: Engine, facts: Mapping[str, Answer], goals: Sequence[
 
 def _trace(engine: Engine) -> _Wires:
     nodes = engine.circuit.nodes[::-1]
-    sources = [source.row for node in nodes for source in node.inputs]
-    users = rows_of(nodes).repeat([len(node.inputs) for node in nodes])
-    strengths = np.ones(len(users))
-    for node in nodes:
+    sources = np.array([source.row for node in nodes for source in node.inputs], np.intp)
+    widths = [len(node.inputs) for node in nodes]
+    starts, strengths = [0, *accumulate(widths)], np.ones(len(sources))
+    for node, start in zip(nodes, starts, strict=False):
         if isinstance(node.operation, Voting):
-            votes, start = (
-                node.operation.vote.ballot.votes.sum(axis=1),
-                len(users) - np.searchsorted(users[::-1], node.row, "right"),
-            )
+            votes = node.operation.vote.ballot.votes.sum(axis=1)
             strengths[start : start + len(votes)] += votes
-    levels, start = [], 0
-    for _, level in groupby(nodes, lambda node: node.level):
-        levels.append(slice(start, start := start + sum(len(node.inputs) for node in level)))
+    ends = {node.level: end for node, end in zip(nodes, starts[1:], strict=True)}
+    levels = [slice(*span) for span in pairwise([0, *ends.values()])]
     asking = [node for node in nodes if node.asks]
     asked = np.array([node.asks.bit_length() - 1 for node in asking], np.intp)
-    return _Wires(users, np.array(sources, np.intp), strengths, levels, rows_of(asking), asked)
+    return _Wires(rows_of(nodes).repeat(widths), sources, strengths, levels, rows_of(asking), asked)

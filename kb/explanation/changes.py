@@ -24,6 +24,7 @@ MOST_WORK = 100_000_000
 _WIDTHS = (4, 32, 256, 2048, 16384)
 _WORK_A_RUN = 20_000
 _KEEP, _OPEN = 0, 1
+_NEVER = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,6 @@ def fewest_changes(engine: Engine, facts: Mapping[str, Answer], attribute: Attri
     changed = {name: answer for name, answer in answers.items() if name in facts}
     added = {name: answer for name, answer in answers.items() if name not in facts}
     return Changes(changed, added, min(lower_bound, len(changed)))
-
-
-_NEVER = 1 << 30
 
 
 class _Search:
@@ -181,7 +179,7 @@ class _Search:
         for case in cases[np.lexsort((-degrees[self._position, 0, cases].astype(float), costs[cases]))]:
             if self._value in self._reading.outcome(*degrees[:, :, case].T.tolist()).values:
                 chosen = zip(self._answers.items(), whole[case], strict=True)
-                self.best = {each.name: answers[code] for (each, answers), code in chosen if code != _KEEP}  # type: ignore[misc]
+                self.best = {each.name: answers[code] for (each, answers), code in chosen if code != _KEEP}
                 self.best_cost = int(costs[case])
                 break
         nearness: Array = degrees[self._position].sum(axis=0, dtype=float)

@@ -66,27 +66,29 @@ def _obstacle(outcome: Outcome, value: Value, degree: Degree, threshold: float) 
 
 
 def _changes(engine: Engine, diagnosis: Diagnosis, changes: Changes) -> Explanation:
-    details = {"found": changes.changed is not None, "fewest": changes.fewest, "lower_bound": changes.lower_bound}
-    if changes.changed is None:
-        text = (
-            "no answers could give it"
-            if changes.lower_bound is None
-            else "no way to give it was found, though there may be one"
-        )
-        return Explanation("changes", text, details=details)
-    if not changes.changed:
-        text = f"no answer needs to change; it would follow from {counted(len(changes.added), 'more answer')}"
-    else:
-        proof = "the fewest possible" if changes.fewest else "fewer may do"
-        more = f", and {counted(len(changes.added), 'more answer')}" if changes.added else ""
-        text = f"it would follow from {counted(len(changes.changed), 'changed answer')} ({proof}){more}"
-    answers = {**changes.changed, **changes.added}
-    steps = (_change(engine.model.attributes[name], answer, diagnosis) for name, answer in answers.items())
-    details |= {
-        key: {name: plain(answer) for name, answer in part.items()}
-        for key, part in (("changed", changes.changed), ("added", changes.added))
+    changed, added = changes.changed or {}, changes.added
+    steps = (_change(engine.model.attributes[name], answer, diagnosis) for name, answer in {**changed, **added}.items())
+    details = {
+        "found": changes.changed is not None,
+        "changed": {name: plain(answer) for name, answer in changed.items()},
+        "added": {name: plain(answer) for name, answer in added.items()},
+        "fewest": changes.fewest,
+        "lower_bound": changes.lower_bound,
     }
-    return Explanation("changes", text, tuple(steps), details=details)
+    return Explanation("changes", _changes_text(changes), tuple(steps), details=details)
+
+
+def _changes_text(changes: Changes) -> str:
+    if changes.lower_bound is None:
+        return "no answers could give it"
+    if changes.changed is None:
+        return "no way to give it was found, though there may be one"
+    more = counted(len(changes.added), "more answer")
+    if not changes.changed:
+        return f"no answer needs to change; it would follow from {more}"
+    proof = "the fewest possible" if changes.fewest else "fewer might do"
+    text = f"it would follow from {counted(len(changes.changed), 'changed answer')} ({proof})"
+    return f"{text}, and {more}" if changes.added else text
 
 
 def _change(attribute: Attribute, answer: Answer, diagnosis: Diagnosis) -> Explanation:
