@@ -15,9 +15,16 @@ EXACT = 2**53
 """From here on, floats cannot tell whole numbers apart."""
 FLOAT_DIGITS = 16
 """Two decimal fractions of at most this many characters never round to one float."""
+GROUP_CELLS = 200_000
+"""Short columns are coded in groups of about this many cells, since each call into a library has its price."""
 
 _Ranking = tuple[NDArray[Any], NDArray[np.float64], list[int]]
 """Each entry's rank, all rows' distinct entries end to end, and how many each row has."""
+
+
+def fits_floats(matrix: NDArray[Any]) -> bool:
+    """Whether all the numbers are finite, and small enough for floats to tell apart."""
+    return not any(abs(float(extreme.reduce(matrix, None, initial=0))) >= EXACT for extreme in (np.fmin, np.fmax))
 
 
 def number_columns(names: Sequence[str], matrix: NDArray[Any]) -> list[Column]:
@@ -80,7 +87,7 @@ def _rank_by_sorting(matrix: NDArray[Any], kind: Literal["stable"] | None = None
 def recode(column: Column, values: Sequence[Value]) -> Column:
     """Give each code a new value. Codes whose new values are equal become one. A column of numbers ascends."""
     distinct = dict.fromkeys(values)
-    if str not in set(map(type, distinct)):
+    if set(map(type, distinct)) <= {int, float, type(None)}:
         numbers: list[Any] = [value for value in distinct if value is not None]
         distinct = dict.fromkeys(sorted(numbers) + [None] * (len(distinct) - len(numbers)))
     ordered, codes = tuple(distinct), column.codes
@@ -88,6 +95,11 @@ def recode(column: Column, values: Sequence[Value]) -> Column:
         code_of = dict(zip(ordered, range(len(ordered)), strict=True))
         codes = np.array([code_of[value] for value in values], code_type(len(ordered))).take(codes)
     return Column(column.name, codes, ordered, column.nominal)
+
+
+def all_text(column: Column) -> str:
+    """A column's distinct cells, one to a line, so that one search can rule out work on each of them."""
+    return "" if isinstance(column.values, Numbers) else "\n".join(map(str, column.values))
 
 
 def map_text(column: Column, change: Callable[[str], Any]) -> Column:
@@ -124,7 +136,8 @@ def take_rows(column: Column, kept: NDArray[np.bool_]) -> Column:
         return replace(column, codes=codes)
     old = column.values
     values = Numbers(old.array[used]) if isinstance(old, Numbers) else tuple(compress(old, used.tolist()))
-    return replace(column, codes=(used.cumsum() - 1).astype(code_type(len(values))).take(codes), values=values)
+    column = replace(column, codes=(used.cumsum() - 1).astype(code_type(len(values))).take(codes), values=values)
+    return column if isinstance(values, Numbers) else recode(column, values)  # without its words, it has to ascend
 
 
 def rows_holding(column: Column, codes: Sequence[int]) -> NDArray[np.intp]:

@@ -17,7 +17,12 @@ HEAD_ROWS = 100
 """How many rows at the top are enough to find the header by."""
 
 _SAMPLE_COLUMNS = 20
-_NO_UNIT = re.compile(r"[-–—:]*|[(\[].*[)\]]")
+_RULING = re.compile(r"[:-]-+[:-]")  # under the header of a Markdown table
+_REMARK = re.compile(r"[-–—]|[(\[].*[)\]]")
+_UNIT = re.compile(
+    rf"{_REMARK.pattern}|(?![Nn]/[Aa])[^\d#]{{0,9}}[°℃℉%‰µμ²³/$€£¥].{{0,9}}"
+    r"|[kcmn]?(?:[gmlLsVAWJN]|Hz|Pa|mol)|mmHg|bpm|min|h|years?|days?|岁"
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ def find_heading(head: Sequence[Row], header: int | None, source: str) -> Headin
                 f"Line {line} looks like data, so the columns are a1, a2...; if it is the header, use --header {line}."
             )
         return Heading(numbered_names(len(cells)), line, tuple(notes))
-    if header is None and sum(_is_number(clean(cell)) for cell in _sample(cells)) > 1:
+    if header is None and any(_is_number(value) or value in under for value, under in _compared(cells, below)):
         notes.append(f"Line {line} is taken as the header; if it is data, use --header 0.")
     names = [name_of(cell) for cell in cells]
     names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes a header
@@ -86,11 +91,10 @@ def _after_titles(rows: Sequence[Row]) -> int:
     start = next((index for index, size in enumerate(filled) if size > 1), 0) if used > 1 else 0
     for index in range(start, len(rows) - 1):
         (line, cells), (next_line, next_cells) = rows[index : index + 2]
-        if filled[index] == used:
-            break
-        set_apart = len(cells) < used and (next_line > line + 1 or str(cells[0]).startswith("#"))
-        above_names = filled[index + 1] > filled[index] and _word_over_numbers(next_cells, rows[index + 2 :])
-        if not (2 * filled[index] <= used or set_apart or above_names):
+        set_apart = next_line > line + 1 or str(cells[0]).startswith("#")
+        fuller_follows = filled[index + 1] > filled[index] or (set_apart and filled[index + 1] == used)
+        above_names = fuller_follows and _word_over_numbers(next_cells, rows[index + 2 :])
+        if not (2 * filled[index] <= used or (set_apart and len(cells) < used) or above_names):
             break
         if 2 * filled[index + 1] > used and _names_columns(next_cells, rows[index + 2 :]):
             start = index + 1
@@ -115,7 +119,8 @@ def _names_columns(cells: Sequence[object], below: Sequence[Row]) -> bool:
             alike += abs(value) <= 10 * max(*map(abs, spread), 1)
     if not unlike:
         return not alike and not numbers
-    return alike <= 2 * unlike or _word_over_numbers(cells, below)
+    distinct_words = len({value for value, _ in columns if isinstance(value, str)}) == len(columns)
+    return distinct_words or alike <= 2 * unlike or _word_over_numbers(cells, below)
 
 
 def _word_over_numbers(cells: Sequence[object], below: Sequence[Row]) -> bool:
@@ -123,14 +128,12 @@ def _word_over_numbers(cells: Sequence[object], below: Sequence[Row]) -> bool:
 
 
 def _holds_units(cells: Sequence[object], below: Sequence[Row]) -> bool:
-    """Whether a row has text over every column of numbers that it fills, and next to nothing over the other columns."""
-    columns = _compared(cells, below)
-    units = [value for value, under in columns if _all_numbers(under) and value is not None]
-    others = [str(value or "") for value, under in columns if not _all_numbers(under)]
-    if all(re.fullmatch(r":?-{3,}:?", name_of(cell)) for cell in cells if name_of(cell)):
-        return True  # the rule under the header of a Markdown table
-    worded = bool(units) and all(isinstance(unit, str) for unit in units) and len(columns) > 1
-    return worded and columns[-1][0] not in columns[-1][1] and all(map(_NO_UNIT.fullmatch, others)) and len(below) > 1
+    """Whether a row has only units over the columns of numbers, and next to nothing over the others."""
+    if all(_RULING.fullmatch(name) for name in map(name_of, cells) if name):
+        return True
+    columns = [(str(value), _all_numbers(under)) for value, under in _compared(cells, below) if value is not None]
+    fitting = ((_UNIT if numeric else _REMARK).fullmatch(text) for text, numeric in columns)
+    return any(numeric for _, numeric in columns) and all(fitting)
 
 
 def _compared(cells: Sequence[object], below: Sequence[Row]) -> list[tuple[Value, list[Value]]]:

@@ -15,8 +15,8 @@ from .roles import Names, as_sheet, assign_roles, named
 from .rows import collect
 from .sheet import Sheet
 from .table import Table
-from .tidy import tidy
-from .trimming import drop_blank_rows, drop_furniture, name_columns
+from .tidy import decimal_marks, tidy
+from .trimming import drop_blank_rows, name_columns
 
 
 def read_table(
@@ -78,7 +78,8 @@ def table_from_text(
     `cell` is given each distinct text cell, and returns what is to be read in its place.
     """
     names = ["", *map(str.strip, names), ""]
-    sheet = drop_blank_rows(read_body(io.BytesIO(text.encode()), names, "|", Place(source, line), "," not in text))
+    marks = decimal_marks({}, text[:100_000].split("|"))
+    sheet = drop_blank_rows(read_body(io.BytesIO(text.encode()), names, "|", Place(source, line), marks))
     if cell:
         sheet = replace(sheet, columns=tuple(map_text(column, cell) for column in sheet.columns))
     return _table(name_columns(sheet), decision, ignore, keep, {})
@@ -86,7 +87,7 @@ def table_from_text(
 
 def _as_written(source: Any, layout: Layout) -> Sheet:
     if isinstance(source, str | os.PathLike):
-        return name_columns(drop_furniture(read_file(source, layout)))
+        return name_columns(read_file(source, layout))
     from .formats.frames import read_frame
 
     return name_columns(read_frame(source))
@@ -96,4 +97,4 @@ def _table(sheet: Sheet, decision: Names | None, ignore: Names, keep: Names, lay
     if not len(sheet):
         raise RoughcutError("the table is empty" + ": it has a header but no rows" * bool(sheet.columns), sheet.place())
     ignored = named(sheet, ignore)
-    return assign_roles(tidy(sheet, layout, skip=ignored), decision, ignored, keep)
+    return assign_roles(tidy(sheet, layout, skip=set(ignored)), decision, ignored, keep)

@@ -40,7 +40,9 @@ def assign_roles(sheet: Sheet, decision: Names | None, ignore: Names, keep: Name
     if not decisions or len(sheet.columns) == 1:
         raise RoughcutError(_too_narrow(sheet), sheet.place())
     if unused:
-        sheet = sheet.noting(f"The file marks {listing(map(repr, unused), 5)} as unused; --keep brings one back.")
+        sheet = sheet.noting(
+            f"Left out {listing(map(repr, unused), 5)}, which the file does not use; --keep brings one back."
+        )
 
     height = len(sheet)
     undecided = _undecided(sheet, decisions)

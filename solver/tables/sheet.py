@@ -34,6 +34,8 @@ class Sheet:
     ignored: tuple[str, ...] = ()
     """Those that it declares to be of no use."""
     delimiter: str | None = None
+    marks: frozenset[str] = frozenset()
+    """The decimal marks that the reader has seen already."""
 
     def __len__(self) -> int:
         return len(self.columns[0].codes) if self.columns else 0
@@ -50,12 +52,18 @@ class Sheet:
     def _by_name(self) -> dict[str, Column]:
         return dict(zip(self.names, self.columns, strict=True))
 
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[Column]]:
+        found: dict[str, list[Column]] = {}
+        for column in self.columns:
+            found.setdefault(fold(column.name), []).append(column)
+        return found
+
     def find(self, name: object) -> Column | None:
         """The column with this name, in any letter case if that leaves no doubt."""
-        name = trim(str(name))
-        if name in self._by_name:
-            return self._by_name[name]
-        alike = [column for column in self.columns if fold(column.name) == fold(name)]
+        if str(name) in self._by_name:
+            return self._by_name[str(name)]
+        alike = self._by_folded_name.get(fold(trim(str(name))), [])
         return alike[0] if len(alike) == 1 else None
 
     def column(self, name: object) -> Column:
@@ -93,7 +101,8 @@ class Sheet:
 
 
 def numbered(noun: str, numbers: Iterable[int]) -> str:
-    """
+    """Numbered things in words.
+
     >>> numbered("line", [4]), numbered("line", range(1, 9))
     ('line 4', 'lines 1, 2, 3, 4, 5 and 3 more')
     """

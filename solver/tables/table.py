@@ -8,6 +8,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from ..display import html_grid
 from ..errors import RoughcutError, unknown_name
 
 Value = str | int | float | None
@@ -81,6 +82,8 @@ class Column:
         """Code cells that are clean already."""
         cells = cells if isinstance(cells, list | tuple) else list(cells)
         values = tuple(dict.fromkeys(cells))
+        if len(values) == len(cells):
+            return cls(name, np.arange(len(cells), dtype=code_type(len(cells))), values)
         code_of = dict(zip(values, range(len(values)), strict=True))
         return cls(name, np.fromiter(map(code_of.__getitem__, cells), code_type(len(values)), len(cells)), values)
 
@@ -130,6 +133,12 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table: {len(self):,} rows, {len(self.attributes):,} attributes, decision {self.decision.name!r}>"
+
+    def _repr_html_(self) -> str:
+        columns = (*self.attributes, *self.decisions)
+        header = [self.label.name if self.label else "", *(column.name for column in columns)]
+        rows = ([self.row_name(row), *(column[row] for column in columns)] for row in range(len(self)))
+        return html_grid(repr(self)[1:-1], header, rows, len(self))
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -8,12 +8,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from ..errors import RoughcutError, listing
 from .cells import clean, fold, is_genotype, narrow, read_number, trim
-from .coding import FLOAT_DIGITS, recode, rows_holding
+from .coding import FLOAT_DIGITS, all_text, recode, rows_holding
 from .dates import date_readings
 from .options import Layout
 from .sheet import Sheet
@@ -31,6 +32,8 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"(?<![^\W_])(?=[^\W\d_]*[^\W\d_b-df-hj-np-tv-xz])[^\W\d_]{3,}(?![^\W_])")  # has a vowel
 _SHORT_WORDS = {"yes", "no", "ja", "si", "sí", "да", "ok", "on", "up"}
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"j", "n"})
+_CODES = re.compile(r"(?:(?:0\d+|(?!-?\d+(?:[eE]-?\d+)?\n|\d{1,4}-)[\w-]+)\n)++", re.ASCII)  # neither numbers nor dates
+_EVIDENCE = 2000
 _MOST_NOTES = 8
 
 
@@ -52,6 +55,18 @@ def means_no_number(text: str) -> bool:
     return text.casefold() in _NO_NUMBER or _SPREADSHEET_ERROR.fullmatch(text) is not None
 
 
+def decimal_marks(layout: Layout, cells: Iterable[str]) -> set[str]:
+    """The decimal mark that the user chose, or else those shown by numbers that can be read in only one way."""
+    if chosen := layout.get("decimal"):
+        return {"." if chosen == "point" else ","}
+    marks = set()
+    for text in islice((cell for cell in cells if "," in cell or "." in cell), _EVIDENCE):
+        possible = [mark for mark in ".," if read_number(trim(text), mark) is not None]
+        if len(possible) == 1:
+            marks.add(possible[0])
+    return marks
+
+
 class _Readings(dict[str, Value]):
     """Remembers what cells mean, since the columns of a wide table share most of theirs."""
 
@@ -71,6 +86,8 @@ class _Tidier:
 
     def tidy(self, column: Column) -> Column:
         """Each step below changes `values`, which stands beside the column's cells as they were written."""
+        if _are_clean_codes(column):
+            return column
         values = [self.readings[cell] if type(cell) is str else clean(cell) for cell in column.values]
         if marked := _marked(column.values):
             self._settle_marks(column, values, marked)
@@ -93,9 +110,7 @@ class _Tidier:
                 values[code] = read_number(text, mark)
 
     def _decimal_mark(self, column: Column, texts: Iterable[str], doubtful: dict[int, str]) -> str:
-        if chosen := self.layout.get("decimal"):
-            return "." if chosen == "point" else ","
-        marks = _marks(texts) or self._file_marks
+        marks = decimal_marks(self.layout, texts) or self._file_marks
         if len(marks) == 1:
             return next(iter(marks))
         code, text = max(doubtful.items(), key=lambda item: "," in item[1])
@@ -113,8 +128,8 @@ class _Tidier:
 
     @cached_property
     def _file_marks(self) -> set[str]:
-        written = (column.values[:1000] for column in self.sheet.columns if not isinstance(column.values, Numbers))
-        return _marks(text for cells in written for text in _marked(cells).values())
+        written = (column.values[:100] for column in self.sheet.columns if not isinstance(column.values, Numbers))
+        return decimal_marks({}, (cell for cells in written for cell in _marked(cells).values())) | self.sheet.marks
 
     def _settle_dates(self, column: Column, values: list[Value], words: dict[int, str]) -> None:
         """Read 1/2/2024 in the order of day and month that the column's other dates have."""
@@ -180,6 +195,14 @@ class _Tidier:
         return RoughcutError(f"{str(column.values[code]).strip()!r} in column {column.name!r} {problem}", place)
 
 
+def _are_clean_codes(column: Column) -> bool:
+    """Whether no step would change a cell. This spares a million patient codes, or a wide table of words, the steps."""
+    if set(map(type, column.values)) != {str} or not _CODES.fullmatch(text := all_text(column) + "\n"):
+        return False
+    distinct = text.count("\n") if text.isupper() or text.islower() else len(set(text.lower().split()))
+    return distinct == len(column.values) == text.count("\n")
+
+
 def _words(column: Column, values: list[Value]) -> dict[int, str]:
     """The text values by code, apart from those that have to stay as they were written."""
     return {
@@ -194,16 +217,6 @@ def _marked(cells: Sequence[Value]) -> dict[int, str]:
     return {
         code: cell.strip() for code, cell in enumerate(cells) if isinstance(cell, str) and ("," in cell or "." in cell)
     }
-
-
-def _marks(texts: Iterable[str]) -> set[str]:
-    """The decimal marks shown by the numbers that can be read in only one way."""
-    marks = set()
-    for text in texts:
-        possible = [mark for mark in ".," if read_number(trim(text), mark) is not None]
-        if len(possible) == 1:
-            marks.add(possible[0])
-    return marks
 
 
 def _keep_long_numbers_apart(values: list[Value], texts: dict[int, str]) -> None:

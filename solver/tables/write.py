@@ -26,7 +26,10 @@ def write_csv(path: FileName, columns: Iterable[Column], inputs: Iterable[FileNa
 
 def write_lines(path: FileName, lines: Iterable[str], inputs: Iterable[FileName] = ()) -> None:
     """Write text atomically, a piece at a time."""
-    with replacing(path, inputs) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with (
+        replacing(path, inputs) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
         file.writelines(lines)
 
 

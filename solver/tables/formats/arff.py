@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import TextIO
 
 from ...errors import Place, RoughcutError, unknown_name
 from ..rows import Row
-from ..sheet import Sheet
+from ..sheet import Sheet, check_size
 from .declared import QUOTED, Attribute, Cell, Line, Splitter, content_lines, declared_sheet, give_role, split, unquote
 
 _KEYWORD = re.compile(r"@(\w+)\s*(.*)")
 _ATTRIBUTE = re.compile(
-    rf"({QUOTED}|[^{{]+?)(?:\s*\{{(.*)\}}|\s+(numeric|real|integer|string|date|relational)(?:\s*[\[(].*|(?<=date)\s.*)?)",
+    rf"({QUOTED}|[^{{]+?)(?<!\s)(?:\s*+\{{(.*)\}}|\s++(numeric|real|integer|string|date|relational)(?:\s*[\[(].*|(?<=date)\s.*)?)",
     re.IGNORECASE,
 )
 _SPARSE_CELL = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]*)\s*(?:,|$)")
-_WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
+_WEIGHT = re.compile(r",\s*+\{\s*+[\d.]++\s*+\}$")
 
 
 def read_arff(text: TextIO, source: str) -> Sheet:
@@ -41,8 +42,12 @@ def read_arff(text: TextIO, source: str) -> Sheet:
             raise RoughcutError(unknown_name("keyword", f"@{keyword}", ("@relation", "@attribute", "@data")), place)
     else:
         raise RoughcutError("the file ends before its @data line", Place(source))
+    first = list(islice(lines, 1))
+    if first and first[0][1].startswith("{"):  # a small sparse file can stand for a table far past the limits
+        first += lines
+        check_size(len(first), len(attributes), Place(source))
     weighted: list[int] = []
-    sheet = declared_sheet(attributes, _rows(lines, attributes, weighted, source), source, ("<null>",))
+    sheet = declared_sheet(attributes, _rows(chain(first, lines), attributes, weighted, source), source, ("<null>",))
     return sheet.noting("The file gives its rows weights, which are not used.") if weighted else sheet
 
 

@@ -11,28 +11,26 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ..coding import EXACT, FLOAT_DIGITS, number_columns, rank_rows
+from ..coding import EXACT, FLOAT_DIGITS, GROUP_CELLS, fits_floats, number_columns, rank_rows
 from ..table import Column, code_type
 from ..tidy import NOT_AVAILABLE
 
 Octets = NDArray[np.uint8]
 Kind = Literal["words", "whole", "fractions", "long"]
-
-_GROUP_CELLS = 200_000
-"""Short columns are coded in groups of about this many cells, since each call into a library has its price."""
+"""What a column holds. Long numbers have more digits than a float, so their text has to be looked at."""
 
 _STRIDE = 1 << 18
 _QUOTE, _NEWLINE, _ZERO = b'"\n0'
 _GAPS = ("", "?", *NOT_AVAILABLE)
-_NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?")
+_NUMBER = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)?")
 
 
 def read_block(
-    block: bytes, delimiter: str, names: Sequence[str], sample: Sequence[Sequence[str]], point: bool
+    block: bytes, delimiter: str, names: Sequence[str], sample: Sequence[Sequence[str]], mark: str | None
 ) -> tuple[list[Column], NDArray[np.intp], int] | None:
     """A block's columns, each row's line within it, and its count of lines; `None` if the block is not regular.
 
-    `sample` holds some of its rows, and `point` says that 1.234 is sure to be a fraction.
+    `sample` holds some of its rows, and `mark` is the decimal mark if the file keeps to one.
     """
     if delimiter == " " or not delimiter.isascii() or block.startswith(b"\xef\xbb\xbf") or not sample or len(names) < 2:
         return None
@@ -40,32 +38,32 @@ def read_block(
     quotes = np.flatnonzero(octets == _QUOTE) if _QUOTE in block else np.zeros(0, np.intp)
     if not _quotes_are_regular(octets, quotes, ord(delimiter)):
         return None
-    kinds = [_kind(cells, point) for cells in zip(*sample, strict=True)]
-    frame = _parse(block, delimiter, kinds, direct=point and not _has_padded_number(octets, ord(delimiter)))
+    kinds = [_kind(cells, mark) for cells in zip(*sample, strict=True)]
+    direct = (mark == "." or b"." not in block) and not _has_padded_number(octets, ord(delimiter))
+    frame = _parse(block, delimiter, kinds, mark, direct)
     if frame is None:
         return None
     lines, length = np.arange(frame.height), frame.height
-    padded = frame[:, -1].has_nulls()  # polars fills out a short row unasked
-    if padded or len(quotes):
-        starts = np.concatenate([[0], np.flatnonzero(octets[:-1] == _NEWLINE) + 1])
-        lines, length = np.flatnonzero(np.searchsorted(quotes, starts) % 2 == 0), len(starts)
-        sizes = np.diff(starts[lines], append=len(octets)) - 1
-        if len(lines) != frame.height:
-            return None
-        if padded and _count_unquoted(octets, ord(delimiter), quotes) != np.count_nonzero(sizes) * (frame.width - 1):
+    maybe_short = frame[:, -1].has_nulls()  # polars fills out a short row unasked
+    if maybe_short or len(quotes):
+        lines, sizes, length = _find_rows(octets, quotes)
+        due = np.count_nonzero(sizes) * (frame.width - 1)
+        if len(lines) != frame.height or (maybe_short and _count_unquoted(octets, ord(delimiter), quotes) != due):
             return None
         if not (written := sizes >= frame.width).all():
             frame, lines = frame.filter(written), lines[written]
     try:
-        return _code(names, frame.get_columns(), kinds, point), lines, length
+        return _code(names, frame.get_columns(), kinds, mark) if frame.height else [], lines, length
     except OverflowError:
         return None
 
 
 def word_columns(names: Sequence[str], cells: pl.Series) -> list[Column]:
-    """Code columns of text that stand end to end in `cells`."""
+    """Code columns of text that stand end to end in `cells`. Each has its values in the order that they are met."""
     cells = cells.fill_null("")
     distinct = cells.head(1000).unique(maintain_order=True)
+    if len(names) == 1 and len(distinct) == 1000 and cells.n_unique() == len(cells):  # identifiers
+        return [Column(names[0], np.arange(len(cells), dtype=code_type(len(cells))), tuple(cells.to_list()))]
     coded = cells.cast(pl.Enum(distinct), strict=False)
     if coded.has_nulls():  # as a rule, the top of a column shows all its values
         distinct = pl.concat([distinct, cells.filter(coded.is_null()).unique(maintain_order=True)])
@@ -73,10 +71,15 @@ def word_columns(names: Sequence[str], cells: pl.Series) -> list[Column]:
     words, codes = distinct.to_list(), coded.to_physical().to_numpy()
     if len(names) == 1:
         return [Column(names[0], codes.astype(code_type(len(words))), tuple(words))]
-    return [
-        Column(name, ranks, tuple(words[int(code)] for code in used.tolist()))
-        for name, (ranks, used) in zip(names, rank_rows(codes.reshape(len(names), -1)), strict=True)
-    ]
+    columns = []
+    backwards = np.arange(len(cells) // len(names))[::-1]
+    for name, (ranks, used) in zip(names, rank_rows(codes.reshape(len(names), -1)), strict=True):
+        first_row = np.empty(len(used), np.intp)
+        first_row[ranks[::-1]] = backwards  # of several assignments to one place, the last holds
+        order = first_row.argsort()
+        values = tuple(words[int(code)] for code in used[order].tolist())
+        columns.append(Column(name, order.argsort().astype(ranks.dtype).take(ranks), values))
+    return columns
 
 
 def _quotes_are_regular(octets: Octets, quotes: NDArray[np.intp], delimiter: int) -> bool:
@@ -98,47 +101,66 @@ def _has_padded_number(octets: Octets, delimiter: int) -> bool:
     return bytes(octets[:2]).isdigit() and octets[0] == _ZERO
 
 
+def _find_rows(octets: Octets, quotes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp], int]:
+    """Each row's line and its size in bytes, and the count of lines. A line break inside quotes starts no row."""
+    starts = np.concatenate([[0], np.flatnonzero(octets[:-1] == _NEWLINE) + 1])
+    lines = np.flatnonzero(np.searchsorted(quotes, starts) % 2 == 0)
+    return lines, np.diff(starts[lines], append=len(octets)) - 1, len(starts)
+
+
 def _count_unquoted(octets: Octets, delimiter: int, quotes: NDArray[np.intp]) -> int:
     found = octets == delimiter
     return int(np.count_nonzero(found & ~np.logical_xor.accumulate(octets == _QUOTE) if len(quotes) else found))
 
 
-def _kind(cells: Sequence[str], point: bool) -> Kind:
+def _kind(cells: Sequence[str], mark: str | None) -> Kind:
     """What a column seems to hold, by its first cells."""
     written = [text for cell in cells if (text := cell.strip()) not in _GAPS]
-    joined = "".join(written)
-    if not written or not _NUMBER.fullmatch(written[0]) or ("." in joined and not point):
+    if not written or not _NUMBER.fullmatch(written[0]):
         return "words"
-    if max(map(len, written)) >= FLOAT_DIGITS:
+    whole = "".join(written).replace("-", "").isdigit()
+    if not whole and mark is None:
+        return "words"
+    if any(len(text) >= FLOAT_DIGITS and (whole or not _is_shortest(text)) for text in written):
         return "long"
-    return "whole" if joined.replace("-", "").isdigit() else "fractions"
+    return "whole" if whole else "fractions"
 
 
-def _parse(block: bytes, delimiter: str, kinds: Sequence[Kind], direct: bool) -> pl.DataFrame | None:
+def _is_shortest(text: str) -> bool:
+    """Whether this is how a program prints a float, so that the float has all its digits."""
+    text = text.replace(",", ".")
+    return bool(_NUMBER.fullmatch(text)) and repr(float(text)) == text
+
+
+def _parse(block: bytes, delimiter: str, kinds: Sequence[Kind], mark: str | None, direct: bool) -> pl.DataFrame | None:
     """Parse the numeric columns straight to numbers, if that is allowed and they all are; else all as text."""
     attempts: list[dict[Kind, pl.DataType]] = [{"whole": pl.Int64(), "fractions": pl.Float64()}, {}]
+    gap = next((gap for gap in ("?", "NA") if gap[0].encode() in block and gap.encode() in block), None)
+    comma = mark == "," and delimiter != ","
     for types in attempts[not direct :]:
         schema = {str(at): types.get(kind) or pl.String() for at, kind in enumerate(kinds)}
-        gaps = {str(at): "?" for at, kind in enumerate(kinds) if kind in types} if b"?" in block else None
+        gaps = {str(at): gap for at, kind in enumerate(kinds) if gap and kind in types} or None
         with suppress(pl.exceptions.PolarsError):
-            return pl.read_csv(block, has_header=False, separator=delimiter, schema=schema, null_values=gaps or None)
+            return pl.read_csv(
+                block, has_header=False, separator=delimiter, schema=schema, null_values=gaps, decimal_comma=comma
+            )
     return None
 
 
-def _code(names: Sequence[str], series: Sequence[pl.Series], kinds: Sequence[Kind], point: bool) -> list[Column]:
+def _code(names: Sequence[str], series: Sequence[pl.Series], kinds: Sequence[Kind], mark: str | None) -> list[Column]:
     def code_group(group: list[int]) -> list[Column]:
         own = [names[at] for at in group]
         cells = pl.concat([series[at] for at in group], rechunk=len(group) > 1)
         if kinds[group[0]] == "words":
             return word_columns(own, cells)
         if cells.dtype == pl.String:
-            return _numeric_text_columns(own, cells, point)
+            return _numeric_text_columns(own, cells, mark)
         matrix = cells.to_numpy().reshape(len(group), -1)
-        if np.fmax.reduce(matrix, None) >= EXACT or np.fmin.reduce(matrix, None) <= -EXACT:
+        if not fits_floats(matrix):
             raise OverflowError("a float would lose some of the digits")
         return number_columns(own, matrix)
 
-    size = max(_GROUP_CELLS // max(len(series[0]), 1), 1)
+    size = max(GROUP_CELLS // max(len(series[0]), 1), 1)
     alike = ([at for at, kind in enumerate(kinds) if kind == wanted] for wanted in get_args(Kind))
     groups = [positions[start : start + size] for positions in alike for start in range(0, len(positions), size)]
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
@@ -146,12 +168,12 @@ def _code(names: Sequence[str], series: Sequence[pl.Series], kinds: Sequence[Kin
     return [columns[at] for at in range(len(names))]
 
 
-def _numeric_text_columns(names: Sequence[str], cells: pl.Series, point: bool) -> list[Column]:
+def _numeric_text_columns(names: Sequence[str], cells: pl.Series, mark: str | None) -> list[Column]:
     """Code columns of text as numbers where floats say all that the text does, and the others as words."""
     text = cells.str.strip_chars(" ")
-    numbers = text.cast(pl.Float64, strict=False)
+    numbers = (text.str.replace(",", ".", literal=True) if mark == "," else text).cast(pl.Float64, strict=False)
     padded = (text.str.starts_with("0") & (numbers >= 1)) | text.str.starts_with("00")
-    plain = (numbers.abs() < EXACT) & ~padded & (point or ~text.str.contains(".", literal=True))
+    plain = (numbers.abs() < EXACT) & ~padded & (mark == "." or ~text.str.contains(".", literal=True))
     fine = plain.fill_null(False) | text.fill_null("").is_in(_GAPS)
     long = (text.str.len_bytes() > FLOAT_DIGITS).any()
     height = len(cells) // len(names)

@@ -13,16 +13,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
-from typing import IO, AnyStr, TextIO
+from typing import IO, AnyStr, TextIO, cast
 
 import numpy as np
 
 from ...errors import Place, RoughcutError
-from ..coding import map_text
+from ..coding import all_text, map_text
 from ..headers import HEAD_ROWS, find_heading, is_blank
 from ..options import Layout
 from ..rows import Collector, Row, ragged
 from ..sheet import Sheet, numbered
+from ..tidy import decimal_marks
+from ..trimming import drop_furniture
 
 FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-].*[\w(])", re.DOTALL)
 """Text that a spreadsheet would run. It is written after an apostrophe, which is taken off again in reading."""
@@ -31,13 +33,15 @@ LONGEST_LINE = 50_000_000
 BLOCK = 16 << 20
 """The bytes read at a time. A wide table takes up to 8 times as many, since each block costs something per column."""
 BULK = 1 << 20
-"""From this many bytes on, polars saves more time than it takes to load."""
+"""From this many bytes on, polars saves more time than it takes to load. A column counts as some bytes."""
 
+_COLUMN_COST = 150
 _DELIMITERS = "\t;,|，；"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_ONE_COLUMN = re.compile(r"[^\t;,|\n]+\n(?: *(?:-?\d+(?:,\d+)?|\?)? *(?:\n|$))++")  # of numbers with decimal commas
+_ONE_COLUMN = re.compile(r"[^\t;,|\n]+\n(?: *+(?:-?\d+(?:,\d+)?|\?)? *+(?:\n|$))++")  # of numbers with decimal commas
 _HEAD_CHARACTERS = 1 << 17
 _FEWEST_HEAD_LINES = 10
+_MOST_BLANK_HEAD_LINES = 10_000
 
 
 def read_delimited(text: io.TextIOWrapper, source: str, layout: Layout) -> Sheet:
@@ -47,26 +51,30 @@ def read_delimited(text: io.TextIOWrapper, source: str, layout: Layout) -> Sheet
     if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's way to say it
         delimiter, head[0] = delimiter or _chosen_delimiter(declared[1]), "\n"
     delimiter = delimiter or _likely_delimiter(head)
-    heading = find_heading(_head_rows(head, delimiter, source), layout.get("header"), source)
-    point = layout.get("decimal") != "comma" and (delimiter == "," or not re.search(r"\d,\d", "".join(head)))
+    rows = _head_rows(head, delimiter, source)
+    heading = find_heading(rows, layout.get("header"), source)
+    marks = decimal_marks(layout, (cell for line, cells in rows if line >= heading.data_line for cell in cells))
     with _as_utf8(text) as file:
         for _ in range(heading.data_line - 1):
             file.readline()
         sheet = read_body(
-            file, list(map(_unescaped, heading.names)), delimiter, Place(source, heading.data_line), point
+            file, list(map(_unescaped, heading.names)), delimiter, Place(source, heading.data_line), marks
         )
-    columns = tuple(map_text(column, _unescaped) for column in sheet.columns)
-    return replace(sheet, columns=columns, notes=heading.notes + sheet.notes)
+    columns = tuple(map_text(column, _unescaped) if "'" in all_text(column) else column for column in sheet.columns)
+    return drop_furniture(replace(sheet, columns=columns, notes=heading.notes + sheet.notes))
 
 
-def read_body(file: IO[bytes], names: list[str], delimiter: str, start: Place, point: bool) -> Sheet:
-    """Read the rest of a UTF-8 file, which is all rows. `point` says that 1.234 is sure to be a fraction."""
+def read_body(file: IO[bytes], names: list[str], delimiter: str, start: Place, marks: set[str]) -> Sheet:
+    """Read the rest of a UTF-8 file, which is all rows. `marks` are the decimal marks that its top shows."""
+    mark = None if len(marks) > 1 else next(iter(marks), ".")
     body = _Body(Collector(names, start.file), start.file, delimiter, start.line or 1)
+    large = False
     while block := _read_block(file, BLOCK * min(1 + len(names) // 1000, 8), start.file):
-        if len(block) < BULK or not body.add_in_bulk(block, point):
+        large = large or len(block) + _COLUMN_COST * len(names) >= BULK
+        if not (large and body.add_in_bulk(block, mark)):
             body.add_by_rows(block, file)
     notes = [f"Skipped {numbered('line', body.remarks)}, a remark rather than a row."] if body.remarks else []
-    return body.collector.sheet(notes=tuple(notes), delimiter=delimiter)
+    return body.collector.sheet(notes=tuple(notes), delimiter=delimiter, marks=frozenset(marks))
 
 
 class _Body:
@@ -81,7 +89,7 @@ class _Body:
         self._footnote: RoughcutError | None = None
         self._after_blank = False
 
-    def add_in_bulk(self, block: bytes, point: bool) -> bool:
+    def add_in_bulk(self, block: bytes, mark: str | None) -> bool:
         """Add a block's rows if it is regular, and say whether it was."""
         from .bulk import read_block
 
@@ -90,10 +98,11 @@ class _Body:
         with suppress(RoughcutError):  # a fault is reported when the block is read by rows
             top = _parse(map(bytes.decode, io.BytesIO(block)), self.delimiter, self.source)
             sample += (cells for _, cells, _ in islice(top, 3 + 2000 // len(names)) if len(cells) == len(names))
-        if self._footnote or not (read := read_block(block, self.delimiter, names, sample, point)):
+        if self._footnote or not (read := read_block(block, self.delimiter, names, sample, mark)):
             return False
         columns, lines, length = read
-        self.collector.add_columns(columns, (lines + self.line).astype(np.uint32))
+        if columns:
+            self.collector.add_columns(columns, (lines + self.line).astype(np.uint32))
         self.line += length
         return True
 
@@ -174,8 +183,9 @@ def _as_utf8(text: io.TextIOWrapper) -> Iterator[IO[bytes]]:
     old_mac = text.newlines == "\r" or (isinstance(text.newlines, tuple) and "\r" in text.newlines)
     text.seek(0)
     if text.encoding == "utf-8-sig" and not old_mac:
-        text.buffer.seek(len(codecs.BOM_UTF8) * (text.buffer.read(3) == codecs.BOM_UTF8))
-        yield text.buffer
+        file = cast(IO[bytes], text.buffer)
+        file.seek(len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0)
+        yield file
         return
     from tempfile import SpooledTemporaryFile
 
@@ -204,6 +214,10 @@ def _read_head(text: TextIO, source: str, header: int) -> list[str]:
     lines: list[str] = []
     size = written = 0
     while written < header + _FEWEST_HEAD_LINES or (size < _HEAD_CHARACTERS and written < HEAD_ROWS):
+        if len(lines) - written > _MOST_BLANK_HEAD_LINES:
+            if not written:
+                raise RoughcutError(f"the first {_MOST_BLANK_HEAD_LINES:,} lines are empty", Place(source))
+            break
         if not (line := read_line(text, source)):
             break
         lines.append(line)

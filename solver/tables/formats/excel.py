@@ -9,6 +9,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotLoaded,
     MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -20,6 +21,7 @@ from ..headers import HEAD_ROWS, find_heading, is_blank
 from ..options import Layout
 from ..rows import Row, collect
 from ..sheet import Sheet, check_size
+from ..trimming import drop_furniture
 
 
 def read_workbook(file: BinaryIO, source: str, layout: Layout) -> Sheet:
@@ -34,21 +36,21 @@ def read_workbook(file: BinaryIO, source: str, layout: Layout) -> Sheet:
     head = list(islice(rows, HEAD_ROWS + (layout.get("header") or 0)))
     heading = find_heading(head, layout.get("header"), source)
     data = (row for row in chain(head, rows) if row[0] >= heading.data_line)
-    return collect(heading.names, data, source, notes=(*notes, *heading.notes))
+    return drop_furniture(collect(heading.names, data, source, notes=(*notes, *heading.notes)))
 
 
 def _choose(workbook: CalamineWorkbook, chosen: str | None, source: str) -> tuple[CalamineSheet, list[str]]:
     if chosen is not None:
         if (name := match(chosen, workbook.sheet_names)) is None:
             raise RoughcutError(unknown_name("sheet", str(chosen), workbook.sheet_names), Place(source))
-        return workbook.get_sheet_by_name(name), []
+        return _load(workbook, name), []
     names = [
         sheet.name
         for sheet in workbook.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ]
     first = None
-    for worksheet in map(workbook.get_sheet_by_name, names):
+    for worksheet in (_load(workbook, name) for name in names):
         if worksheet.height > 1 and worksheet.width > 1:
             break
         first = first or (worksheet if worksheet.height else None)
@@ -60,11 +62,17 @@ def _choose(workbook: CalamineWorkbook, chosen: str | None, source: str) -> tupl
     return worksheet, [f"Read the sheet {worksheet.name!r}; --sheet picks another: {others}."] if others else []
 
 
+def _load(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    with suppress(MergedCellsNotSupported):  # in OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _rows(worksheet: CalamineSheet) -> Iterator[Row]:
     """The rows by their numbers in the sheet. A cell that is merged downwards counts in each of its rows."""
     top, left = worksheet.start or (0, 0)
     rows = worksheet.to_python()
-    with suppress(MergedCellsNotSupported):
+    with suppress(MergedCellsNotSupported, MergedCellsNotLoaded):
         for (first, column), (last, _) in worksheet.merged_cell_ranges:
             if first >= top and 0 <= column - left < worksheet.width:
                 for row in rows[first - top + 1 : last - top + 1]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...errors import Place, RoughcutError
 from ..cells import clean
-from ..coding import EXACT, number_columns
+from ..coding import EXACT, GROUP_CELLS, fits_floats, number_columns
 from ..headers import name_of, numbered_names
 from ..rows import collect
 from ..sheet import Sheet, check_size
@@ -57,7 +57,20 @@ def read_parquet(file: BinaryIO, source: str) -> Sheet:
 
 def _from_pandas(frame: Any) -> Sheet:
     check_size(len(frame), len(frame.columns), None)
-    columns = [_from_series(name_of(name), series) for name, series in frame.items()]
+    names = list(map(name_of, frame.columns))
+    alike: dict[Any, list[int]] = {}
+    for position, dtype in enumerate(frame.dtypes):
+        alike.setdefault(dtype if isinstance(dtype, np.dtype) and dtype.kind in "iufO" else position, []).append(
+            position
+        )
+    coded: dict[int, Column] = {}
+    for key, positions in alike.items():
+        if isinstance(key, int):
+            coded[key] = _from_series(names[key], frame.iloc[:, key])
+        else:
+            group = _from_matrix([names[at] for at in positions], frame.iloc[:, positions].to_numpy().T)
+            coded.update(zip(positions, group, strict=True))
+    columns = [coded[position] for position in range(len(names))]
     index = frame.index
     if index.nlevels > 1 or (index.name is None and index.dtype.kind in "iu") or index.name in frame.columns:
         return Sheet(tuple(columns))
@@ -66,10 +79,8 @@ def _from_pandas(frame: Any) -> Sheet:
 
 
 def _from_series(name: str, series: Any) -> Column:
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iufO":
-        return _from_cells(name, series.to_numpy())
     codes, values = series.factorize(use_na_sentinel=False)
-    cells = tuple(map(_as_cell, values))
+    cells = tuple(map(_as_cell, values.tolist()))
     return Column(name, codes.astype(code_type(len(cells))), cells, nominal=series.dtype.name == "category")
 
 
@@ -98,7 +109,7 @@ def _from_array(array: NDArray[Any]) -> Sheet:
     if array.ndim != 2:
         raise RoughcutError(f"a table is an array with 2 dimensions, and this one has {array.ndim}")
     check_size(array.shape[0], array.shape[1], None)
-    return _from_columns(dict(zip(numbered_names(array.shape[1]), array.T, strict=True)))
+    return Sheet(tuple(_from_matrix(numbered_names(array.shape[1]), array.T)))
 
 
 def _from_columns(columns: Mapping[Any, Any]) -> Sheet:
@@ -110,16 +121,23 @@ def _from_columns(columns: Mapping[Any, Any]) -> Sheet:
     return Sheet(tuple(_from_cells(name_of(name), cells) for name, cells in columns.items()))
 
 
+def _from_matrix(names: Sequence[str], matrix: NDArray[Any]) -> list[Column]:
+    """Code columns, one to a row of `matrix`."""
+    if np.ma.isMaskedArray(matrix) or matrix.dtype.kind not in "iuf" or not fits_floats(matrix):
+        rows = matrix.astype(str) if matrix.dtype.kind == "M" else matrix
+        return [_from_cells(name, cells) for name, cells in zip(names, rows.tolist(), strict=True)]
+    size = max(GROUP_CELLS // max(matrix.shape[1], 1), 1)
+    groups = (slice(start, start + size) for start in range(0, len(names), size))
+    columns = [column for at in groups for column in number_columns(names[at], np.array(matrix[at], float, order="C"))]
+    for column in columns if matrix.dtype.kind == "f" and matrix.itemsize < 8 else ():
+        if column.numbers is not None:
+            column.numbers[:] = column.numbers.astype(matrix.dtype).astype(str)  # float32 0.1 is 0.1
+    return columns
+
+
 def _from_cells(name: str, cells: Sequence[Any] | NDArray[Any]) -> Column:
-    if isinstance(cells, np.ma.MaskedArray):
-        cells = cells.tolist()
-    if isinstance(cells, np.ndarray) and cells.ndim == 1 and cells.dtype.kind in "iuf":
-        floats = cells.astype(np.float64)
-        if not (np.abs(floats) >= EXACT).any():
-            (column,) = number_columns([name], floats[None])
-            if cells.dtype.kind == "f" and cells.itemsize < 8 and column.numbers is not None:
-                column.numbers[:] = column.numbers.astype(cells.dtype).astype(str)  # float32 0.1 is 0.1
-            return column
+    if isinstance(cells, np.ndarray) and cells.ndim == 1:
+        return _from_matrix([name], cells[None])[0]
     return Column.of(name, [cell if type(cell) is str else _as_cell(cell) for cell in cells])
 
 

@@ -10,8 +10,8 @@ from ..rows import Row
 from ..sheet import Sheet
 from .declared import Attribute, Line, Splitter, content_lines, declared_sheet, give_role, split
 
-_ATTRIBUTE = re.compile(r"([+-]?)\s*([^:]+):\s*(?:\[(.*)\]|\((.*?)\))(.*)")
-_DECISION = re.compile(r"decision\s*:\s*([^\[(]+)", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"([+-]?)\s*+([^:]++):\s*+(?:\[(.*)\]|\((.*?)\))(.*)")
+_DECISION = re.compile(r"decision\s*:\s*+([^\[(]+)", re.IGNORECASE)
 _LABELLED = re.compile(r"([^\s:,][^:,]*):(?:\s+|(?!\d\d\b))(.*)")
 _PREFERENCE = re.compile(r"\b(?:gain|cost)\b", re.IGNORECASE)
 

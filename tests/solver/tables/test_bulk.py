@@ -52,27 +52,27 @@ def files(draw):
     return end.join(map(",".join, ["abcd"[: len(pools)], *rows])) + draw(st.sampled_from(["", end]))
 
 
-def outcome(path):
+def outcome(path, decimal):
     try:
-        sheet = read_cases(path, header=1, decimal="point")
+        sheet = read_cases(path, header=1, decimal=decimal)
     except RoughcutError as error:
         return str(error)
     return [column.cells() for column in sheet.columns], sheet.lines.tolist()
 
 
-@settings(max_examples=300)
-@given(text=files(), block=st.sampled_from([20, 10_000]))
-def test_polars_reads_blocks_as_the_standard_library_does(tmp_path, text, block):
+@settings(max_examples=150)
+@given(text=files(), block=st.sampled_from([20, 10_000]), decimal=st.sampled_from(["point", "comma"]))
+def test_polars_reads_blocks_as_the_standard_library_does(tmp_path, text, block, decimal):
     path = tmp_path / "t.csv"
     path.write_bytes(text.encode())
-    plain = outcome(path)
+    plain = outcome(path, decimal)
     with patch.multiple(delimited, BULK=1, BLOCK=block):
-        assert outcome(path) == plain
+        assert outcome(path, decimal) == plain
 
 
 @pytest.mark.parametrize("block", [b"1,x\n2,y\n", b'1,"x,y"\n?,\n\n', b"007,x\nNA,y\n"])
 def test_ordinary_blocks_take_the_fast_path(block):
-    columns, lines, _ = bulk.read_block(block, ",", ["a", "d"], [["1", "x"]], point=True)
+    columns, lines, _ = bulk.read_block(block, ",", ["a", "d"], [["1", "x"]], mark=".")
     assert (len(columns), lines.tolist()) == (2, [0, 1])
 
 

@@ -24,6 +24,9 @@ UNTIDY = {
     "title": "Clinic survey\n\n" + CLEAN,
     "padded title": "Clinic survey,,,\n,,,\n" + CLEAN,
     "title with commas": "Survey, ward 3, May\n" + CLEAN,
+    "title as wide as the table": "Survey, ward 3, May, 2024\n\n" + CLEAN,
+    "jotting": "".join(f"{line},,{'ask Bo' * line.startswith('p2')}\n" for line in CLEAN.splitlines()),
+    "a sheet full of empty rows": CLEAN + ",,,\n" * 300_000,
     "details": "Exported:,2024-01-31\nBy:,ward 3\n" + CLEAN,
     "comments": "# from the ward\n" + CLEAN.replace("p3", "# a pause\np3"),
     "groups": "Who,Signs,,\n" + CLEAN,
@@ -93,6 +96,7 @@ def test_a_first_row_of_data_is_not_taken_for_names(read, text):
     "text",
     [
         "a,b,d\na,b,x\nb,a,y\n",
+        "a,b,c,d\na,b,c,no\nb,c,a,yes\n",
         "0,1,2\n1,0,0\n1,1,0\n",
         "2019,2020,class\n3,4,up\n5,1,down\n",
         "400,402,404,406,kind\n410,380,520,77,u\n300,405,60,900,v\n",
@@ -103,6 +107,12 @@ def test_a_first_row_of_data_is_not_taken_for_names(read, text):
 def test_an_unusual_header_is_still_one(read, text):
     assert len(read(text)) == 2
     assert len(read(text, header=0)) == 3
+
+
+@pytest.mark.parametrize("row", ["high,", "NA,", "n/a,-", "total,3"])
+def test_a_row_of_data_is_not_taken_for_units_or_totals(tmp_path, row):
+    (tmp_path / "t.csv").write_text(f"fever,age\n{row}\n38,70\n37,20\n{row}\n")
+    assert len(read_cases(tmp_path / "t.csv")) == 4
 
 
 def test_repeated_and_absent_names_are_replaced_and_noted(read):

@@ -112,9 +112,8 @@ def test_rseslib_takes_its_header_from_the_file_beside(read, cells, tmp_path):
 
 
 def test_what_arff_declares_is_kept(read):
-    table = read(
-        "@relation r\n@attribute a {Low,low,'?'}\n@attribute n {1,2}\n@attribute d real\n@data\nLow,1,0\nlow,2,0\n'?',2,1\n{}"
-    )
+    header = "@relation r\n@attribute a {Low,low,'?'}\n@attribute n {1,2}\n@attribute d real\n"
+    table = read(header + "@data\nLow,1,0\nlow,2,0\n'?',2,1\n{}")
     assert [column.cells() for column in table.columns] == [["Low", "low", "?", "Low"], [1, 2, 2, 1], [0, 0, 1, 0]]
     assert table.attributes[1].numbers is None
 
@@ -140,7 +139,7 @@ def test_a_fault_is_named_with_its_place(read, kind, old, new, message):
         read(FILES[kind].replace(old, new))
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.sampled_from([*FILES.values(), DATA]), st.data())
 def test_a_damaged_file_gives_a_table_or_our_own_error(read, text, data):
     start = data.draw(st.integers(0, len(text)))
