@@ -15,8 +15,8 @@ _MOST_LETTERS = 400
 def html_grid(caption: str, header: Sequence[object], rows: Iterable[Iterable[object]], count: int = 0) -> str:
     """A table of the first few of `count` rows. A wide one loses its middle columns. `rows` may be lazy.
 
-    >>> print(html_grid("Rows", [], [["<b>", 2 / 3]]).replace(' style="text-align:left"', ""))
-    <table><caption>Rows</caption><tr><td>&lt;b&gt;</td><td>0.666667</td></tr></table>
+    >>> print(html_grid("Rows", [], [["<b>", 0.1 + 0.2]]).replace(' style="text-align:left"', ""))
+    <table><caption>Rows</caption><tr><td>&lt;b&gt;</td><td>0.3</td></tr></table>
     """
     shown = list(islice(rows, MOST_ROWS))
     if count > len(shown):
@@ -56,7 +56,7 @@ def _text(content: object) -> str:
         case None:
             return ""
         case float():
-            return f"{content:.6g}"
+            return f"{content:.12g}"
         case Mapping():
             return listing(f"{key}: {_text(value)}" for key, value in content.items())
         case list() | tuple():

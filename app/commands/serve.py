@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import socket
+import sys
 import webbrowser
 
 import click
@@ -59,6 +60,7 @@ def command(
         config = uvicorn.Config(
             app, ws="none", lifespan="off", log_level="error", access_log=False, timeout_graceful_shutdown=2
         )
+        sys.setswitchinterval(2e-4)  # or, while a table is analysed, each NumPy call of an answer would wait 5 ms
         uvicorn.Server(config).run([listener])
 
 
@@ -69,7 +71,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listen(host, 0)
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "there is no such address"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such address"
         raise RoughcutError(f"cannot listen on {host}, port {port}: {reason}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply would wait 40 ms for an ACK
     return listener

@@ -43,7 +43,7 @@ class Guard:
         try:
             await (refusal or self.app)(scope, receive, send_marked)
         except Exception as error:  # already answered with a 500; its message may quote an answer, so is not logged
-            stack = "".join(traceback.format_tb(error.__traceback__))
+            stack = "".join(traceback.format_tb(error.__traceback__, limit=-12))
             logging.getLogger("roughcut").error("a request failed with %s:\n%s", type(error).__name__, stack)
 
     def _refusal(self, headers: Headers) -> JSONResponse | None:

@@ -78,7 +78,9 @@ _SCHEMAS = {
     "Diagnosis": _record(**_DIAGNOSIS),
     "Step": _record(
         question={"anyOf": [_named("Question"), _of("null")], "description": "Null when nothing is left to ask."},
-        ranking=_map(_list(_record(value=_VALUE, lower=_SHARE, upper=_SHARE, share=_of("number", "null")))),
+        ranking=_map(
+            _list(_record(value=_VALUE, lower=_SHARE, upper=_SHARE, share=_of("number", "null"), cases=_of("integer")))
+        ),
         answers=_named("Answers"),
         **_DIAGNOSIS,
     ),

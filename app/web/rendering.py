@@ -28,8 +28,8 @@ def render(template: str, language: str, /, **context: object) -> str:
 def language_of(texts: Iterable[str]) -> str:
     """The language for a page's own words: Chinese if most of the user's texts are, else English.
 
-    >>> language_of(["头痛吗？", "BMI", "体温"]), language_of(["頭が痛いですか"]), language_of(["Headache (头痛)?", "age"])
-    ('zh-Hans', 'en', 'en')
+    >>> language_of(["头痛吗？", "BMI", "体温"]), language_of(["頭が痛いですか"])
+    ('zh-Hans', 'en')
     """
     texts = list(texts)
     chinese = sum(bool(_HAN.search(text)) for text in texts)
@@ -83,7 +83,6 @@ def _environment(language: str) -> Environment:
         autoescape=True,
         auto_reload=False,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.globals.update(

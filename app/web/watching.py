@@ -36,7 +36,7 @@ class Watcher:
 
     @property
     def outdated(self) -> bool:
-        """An error may lie in a file that is not known yet, such as a missing include, so it is retried now and then."""
+        """A file with errors is also retried now and then, since what it lacks may be a file that is not watched."""
         retry = bool(self.edition.errors) and time.monotonic() >= self._retry_at
         return retry or _stamps(self._stamps) != self._stamps
 

@@ -7,7 +7,7 @@ const STORE = `roughcut:${main.dataset.file}`;
 let answers = new Map(JSON.parse(sessionStorage.getItem(STORE)));
 let changing = null; // the earlier question that is being asked again
 let newest = 0; // only the reply to the newest request is shown
-let moving = false; // an answer is on its way, so a second click must not answer the same question
+let moving = false; // an answer is on its way, and nothing else may start
 
 const byId = (id) => document.getElementById(id);
 const opened = () => [...main.querySelectorAll("details.explains[open]")];
@@ -80,9 +80,11 @@ const actions = {
   },
 };
 
-main.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-action]");
-  if (button) actions[button.dataset.action](button.value);
+main.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  // The next question appears within a double click, whose second half must not answer it.
+  if (button && event.detail > 1) event.preventDefault();
+  else if (button?.dataset.action) actions[button.dataset.action](button.value);
 });
 
 main.addEventListener("submit", (event) => {
@@ -105,7 +107,7 @@ main.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing) return;
   if (key === "Escape" && changing !== null) actions.keep();
-  if (!target.closest(".ask") || target.id === "typed") return;
+  if (!target.closest(".ask")) return;
   const option = [...main.querySelectorAll("[aria-keyshortcuts]")].find((option) => option.ariaKeyShortcuts === key);
   if (!option) return;
   event.preventDefault();
