@@ -36,7 +36,7 @@ def command(path: str, picture: str | None, graph: bool, time_limit: float, as_j
         compilation = compile_text(read_text(path), path)
         model = compilation.model if graph and not compilation.errors else None
         if model and picture:
-            from ...kb.checking.picture import draw_dependencies
+            from ..dependency_picture import draw_dependencies
 
             draw_dependencies(model, picture)
         report = check_compilation(compilation, time_limit)

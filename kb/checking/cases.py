@@ -143,4 +143,5 @@ def _random_numbers(fact: Fact, marks: list[float], count: int, rng: np.random.G
         [round(number, places) for number, places in zip(numbers.tolist(), digits.tolist(), strict=True)]
     )
     on_edge = (rng.random(count) < 0.2) & (np.arange(count) > count // 8)
-    return np.where(on_edge, rng.choice(edges, count), numbers).clip(fact.low, fact.high) + 0.0
+    chosen: Array = np.where(on_edge, rng.choice(edges, count), numbers).clip(fact.low, fact.high) + 0.0
+    return chosen

@@ -97,10 +97,14 @@ def check_file(path: FileName, time_limit: float | None = None) -> Report:
     return check_text(read_text(path), str(path), time_limit)
 
 
+def word_width(line: str, column: int) -> int:
+    """The length of the word that starts at a column."""
+    return next((len(token.text) for token in tokenize(line[column - 1 :])), 1)
+
+
 def _with_excerpts(problems: Iterable[Problem], lines: dict[str, list[str]]) -> Iterable[Problem]:
     for problem in problems:
         if not problem.excerpt and problem.file in lines:
             line = lines[problem.file][problem.line - 1]
-            word = next(tokenize(line[problem.column - 1 :]), None)
-            problem = replace(problem, excerpt=line, width=len(word.text) if word else 1)
+            problem = replace(problem, excerpt=line, width=word_width(line, problem.column))
         yield problem

@@ -30,10 +30,10 @@ def reachable(starts: Iterable[T], onward: Callable[[T], Iterable[T]]) -> set[T]
     return found
 
 
-def leading_to_goals(model: Model) -> set[Attribute]:
-    """The goals, and the attributes that they depend on."""
+def depended_on(model: Model, attributes: Iterable[Attribute]) -> set[Attribute]:
+    """Some attributes, and all that they depend on."""
     return reachable(
-        model.goals, lambda a: (used for rule in model.derived.get(a, ()) for used in attributes_read(rule))
+        attributes, lambda a: (used for rule in model.derived.get(a, ()) for used in attributes_read(rule))
     )
 
 

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import numpy as np
 
-from ...dsl.problems import Severity
 from ..attributes import Attribute
 from ..engine.circuit import Array
 from .cases import Cases
@@ -31,13 +30,17 @@ def find_idle_inputs(search: Search, findings: Findings) -> None:
     idle.update(_proved_idle(search, doubtful, quantities, outcomes))
 
     read = {attribute for rule in model.all_rules for attribute in attributes_read(rule)}
-    columns = {column.name for table in model.tables.values() for column in (*table.attributes, *table.decisions)}
-    for input in model.inputs:
-        if input in idle:
-            reason = "no answer to it changes any goal" if input in read else "no rule reads it"
-            # Learning is meant to leave columns out.
-            severity: Severity = "note" if input.name in columns or (model.votes and not model.rules) else "warning"
-            findings.report("idle-input", severity, f"{input} never matters: {reason}", input.place)
+    idle -= {model.attributes[column.name] for table in model.tables.values() for column in table.decisions} - read
+    columns = {name for table in model.tables.values() for name in table.names}
+    for input in (input for input in model.inputs if input in idle):
+        message = f"{input} never matters: " + (
+            "no answer to it changes any goal" if input in read else "no rule reads it"
+        )
+        if input.name in columns or not model.rules:  # learning is meant to leave columns out
+            findings.report("idle-input", "note", message, input.place)
+        else:
+            askable = translation.askable(model.goals) if input in doubtful else ()
+            findings.report_idle("idle-input", message, input.place, askable)
 
 
 def _unmoving(search: Search, inputs: Sequence[Attribute], count: int) -> list[Attribute]:

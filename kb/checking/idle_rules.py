@@ -1,15 +1,16 @@
 """Written rules that do no work: they never fire, add nothing to other rules, or lead to no goal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from heapq import nsmallest
 from itertools import accumulate
 
 from ..clouds.rules import FIRING
-from ..conditions import Condition, Or, conjuncts
+from ..conditions import Condition, Or, attributes_in, conjuncts
 from ..model import Rule
 from .findings import Findings
-from .graph import leading_to_goals
+from .graph import attributes_read, depended_on
 from .quantities import NEVER, ONE, Bounds, complement, each_bound, maximum, minimum, reaches
 from .search import Search, Undecided
 
@@ -19,9 +20,9 @@ _MOST_COMPARED = 10
 def find_idle_rules(search: Search, findings: Findings) -> None:
     """Report the rules that can go. All of them can go together: of two equal rules, one is reported."""
     model = search.translation.engine.model
-    useful, fires = leading_to_goals(model), dict[object, bool]()
+    useful, fires = depended_on(model, model.goals), dict[object, bool]()
     allies: dict[object, list[Rule]] = {}
-    for rule in model.rules:
+    for rule in _authored(model.rules):
         if rule.premise not in fires:
             fires[rule.premise] = True
             with findings.deciding(f"rule {rule.name} can fire", rule.place):
@@ -40,6 +41,12 @@ def find_idle_rules(search: Search, findings: Findings) -> None:
             _find_redundant(search, findings, rules)
 
 
+def _authored(rules: Sequence[Rule]) -> list[Rule]:
+    """All but those that one statement, such as `decide`, stands for: the author has no way to remove one of them."""
+    names = Counter(place for place, _ in {(rule.place, rule.name) for rule in rules})
+    return [rule for rule in rules if names[rule.place] == 1]
+
+
 def _fires(search: Search, findings: Findings, rule: Rule) -> bool:
     def possible(parts: Sequence[Condition]) -> bool:
         return search.possible(reaches(minimum(search.translation.degree(part).lower for part in parts), FIRING))
@@ -56,7 +63,8 @@ def _fires(search: Search, findings: Findings, rule: Rule) -> bool:
         if len(needed) == 1
         else f"{' and '.join(map(_bracketed, needed))} never hold together"
     )
-    findings.report("dead-rule", "warning", f"rule {rule.name} can never fire: {reason}", rule.place)
+    askable = search.translation.askable(attribute for part in needed for attribute in attributes_in(part))
+    findings.report_idle("dead-rule", f"rule {rule.name} can never fire: {reason}", rule.place, askable)
     return False
 
 
@@ -82,7 +90,8 @@ def _find_redundant(search: Search, findings: Findings, rules: list[Rule]) -> No
         others = f"rule {covering.name} makes" if covering else "other rules make"
         conclusion = ("not " if rule.cf < 0 else "") + rule.conclusion
         message = f"rule {rule.name} adds nothing: whenever it fires, {others} {conclusion} certain"
-        findings.report("redundant-rule", "warning", message, rule.place)
+        used = (used for each in (rule, *([covering] if covering else staying)) for used in attributes_read(each))
+        findings.report_idle("redundant-rule", message, rule.place, search.translation.askable(used))
 
 
 def _covering(search: Search, rule: Rule, others: list[Rule]) -> Iterator[Rule]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..attributes import Attribute
-from ..conditions import OPERATORS, Arithmetic, Call, Expression, calculate
+from ..conditions import FUNCTIONS, OPERATORS, Arithmetic, Call, Expression, rounded
 from ..engine.circuit import Array
 
 _ANYTHING = np.array([[-np.inf], [np.inf]])
@@ -17,7 +17,7 @@ def interval_of(expression: Expression, intervals: Mapping[Attribute, Array]) ->
     with np.errstate(all="ignore"):
         if isinstance(expression, Call):
             parts = [interval_of(part, intervals) for part in expression.arguments]
-            ends = _called(expression.function, *parts)
+            ends = rounded(FUNCTIONS[expression.function](*parts))  # all but `abs` only rise or only fall
             if expression.function == "abs":
                 ends = np.vstack([ends, np.where(_holds_zero(parts[0]), 0, ends[0])])
             return _hull(ends, np.isfinite(sum(parts, np.zeros((2, 1)))).all(axis=0))
@@ -25,13 +25,8 @@ def interval_of(expression: Expression, intervals: Mapping[Attribute, Array]) ->
             result, *rest = (interval_of(part, intervals) for part in expression.operands)
             for sign, operand in zip(expression.operators, rest, strict=True):
                 result = _operated(result, sign, operand)
-            return _hull(_called("max", result))
+            return _hull(rounded(result))
     return _hull(intervals[expression] if isinstance(expression, Attribute) else np.full((2, 1), float(expression)))
-
-
-def _called(function: str, *arguments: Any) -> Array:
-    """A function at both ends, rounded as the engine rounds. All but `abs` only rise or only fall."""
-    return calculate(Call(function, arguments), float)  # type: ignore[no-any-return, arg-type]
 
 
 def _operated(left: Array, sign: str, right: Array) -> Array:

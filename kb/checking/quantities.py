@@ -137,7 +137,7 @@ class Term(Quantity):
             return round(ONE * self.concept.certainty(number)) >= level
 
         inside, stride = self.concept.centre, float(side)
-        if math.isinf(self.concept.outline[side > 0]):
+        if math.isinf(self.concept.outline.high if side > 0 else self.concept.outline.low):
             return side * LARGEST
         while reaches(inside + stride):
             stride *= 2

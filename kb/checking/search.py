@@ -74,7 +74,7 @@ class Search:
         def shows(case: Cases) -> bool:
             return bool(case[question][0] and (sought is None or case.have_status(*sought, [0])[0]))
 
-        for _ in range(MOST_ROUNDS if self._undecided < _PATIENCE else MOST_ROUNDS // 10):
+        for attempt in range(MOST_ROUNDS if self._undecided < _PATIENCE else MOST_ROUNDS // 10):
             if not formula.satisfiable(asked):
                 return None
             cells = formula.cells()
@@ -82,7 +82,8 @@ class Search:
                 return case
             used = used or cone([question])
             wrong = [q for q in used if isinstance(q, Estimate) and q in cells and not _within(case[q][0], cells[q])]
-            if (steered := self._steered(case, wrong, cells)) and shows(steered):
+            # Steering is slow, so it is tried ever more rarely.
+            if attempt.bit_count() < 2 and (steered := self._steered(case, wrong, cells)) and shows(steered):
                 return steered
             for estimate in wrong[:_LEMMAS_A_ROUND]:
                 formula.add(self._lemma(case, estimate, *cells[estimate]))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from ..engine.readings import Choosing, Reading
 from ..engine.sources import Calculation, Source, Voting
 from ..engine.status import floor
 from .estimates import Difference, Estimate, Evidence
+from .graph import depended_on
 from .quantities import (
     ALWAYS,
     LARGEST,
@@ -85,6 +86,11 @@ class Translation:
         values, denied = self.reading(attribute)
         numbers = (self.numbers[row] for row in self.engine.wiring.readings[attribute].number_rows)
         return list(dict.fromkeys([*(degree for bounds in values for degree in bounds), denied, *numbers]))
+
+    def askable(self, attributes: Iterable[Attribute]) -> set[Attribute]:
+        """The derived attributes, among these and those behind them, that a consultation may ask about."""
+        asked = set(self.engine.wiring.askable) - self.facts.keys()
+        return asked and asked & depended_on(self.engine.model, attributes)
 
     def number(self, attribute: Attribute) -> Quantity:
         return self.numbers[self.engine.wiring.number_rows[attribute]]
