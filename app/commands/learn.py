@@ -53,11 +53,7 @@ def _summary(rules: RuleSet) -> str:
     )
     if rules.lower_bound is None:
         return f"{summary}."
-    proof = (
-        "proved fewest"
-        if rules.lower_bound == count
-        else f"not proved fewest; at least {rules.lower_bound:,} are needed"
-    )
+    proof = "proved fewest" if rules.proved_fewest else f"not proved fewest; at least {rules.lower_bound:,} are needed"
     return f"{summary}: {proof}."
 
 
@@ -74,7 +70,7 @@ def _say_rules(rules: RuleSet, shown: list[Rule]) -> None:
 def _fields(rules: RuleSet) -> dict[str, Any]:
     fields = {"rules": len(rules.rules), "method": rules.method, "tested": rules.tested}
     if rules.lower_bound is not None:
-        fields["status"] = "optimal" if rules.lower_bound == len(rules.rules) else "feasible"
+        fields["status"] = "optimal" if rules.proved_fewest else "feasible"
         fields["lower_bound"] = rules.lower_bound
     return fields | {"rule_list": [_rule_fields(rule) for rule in rules.rules]}
 

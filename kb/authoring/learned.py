@@ -5,11 +5,13 @@ from itertools import groupby
 
 from ...dsl.formatter import INDENT
 from ...dsl.tokens import FORMAT_VERSION, quote_name, quote_text, quote_value
+from ...solver.errors import RoughcutError
 from ...solver.files import FileName, write_text
 from ...solver.learning.rules import Condition, Rule, RuleSet
 from ...solver.learning.voting import POINTS_TO_DOUBLE
 from ...solver.tables.table import Value
 
+_TOO_LARGE = 1e100
 _VALUES_A_LINE = 12
 _MOST_VALUES_AT_THRESHOLD = 5  # with more, the leader may fall short of the usual threshold of 0.2
 
@@ -76,6 +78,8 @@ def premise_text(rule: Rule, rules: RuleSet) -> str:
 def _test(condition: Condition) -> str:
     if condition.value is None:
         return f"{quote_name(condition.attribute)} is {'unknown' if condition.operator == '=' else 'not unknown'}"
+    if isinstance(condition.value, float) and abs(condition.value) >= _TOO_LARGE:
+        raise RoughcutError(f"{condition.attribute} has numbers too large for a knowledge base; change its unit")
     return f"{quote_name(condition.attribute)} {condition.operator} {quote_value(condition.value)}"
 
 

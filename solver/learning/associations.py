@@ -181,14 +181,15 @@ def _basket_items(baskets: Iterable[Iterable[object]]) -> tuple[int, Iterator[_I
 
 
 def read_baskets(path: FileName) -> list[list[str]]:
-    """One basket a line. Tabs part the items if the file has any, else semicolons, else commas, else spaces.
+    """One basket a line. Tabs, semicolons or commas part the items, whichever is on most lines; or else spaces.
 
-    An item is spelt as it first is, whatever its letter case later.
+    An item is spelt as it first is, whatever its letter case later. Comment lines and Excel's `sep=` are skipped.
     """
-    text = read_text(path)
-    delimiter = next((mark for mark in "\t;," if mark in text), " ")
+    texts = ["" if line.startswith(("#", "sep=")) else line for line in read_text(path).split("\n")]
+    uses = {mark: sum(mark in line.strip() for line in texts) for mark in "\t;,"}
+    delimiter = max(uses, key=uses.__getitem__) if any(uses.values()) else " "
     spellings: dict[str, str] = {}
-    lines = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         baskets = [[spellings.setdefault(fold(item), item) for item in map(trim, line) if item] for line in lines]
     except csv.Error as error:

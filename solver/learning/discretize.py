@@ -182,11 +182,11 @@ def cut_column(column: Column, thresholds: Sequence[float]) -> Column:
     """A numeric column as intervals, coded in ascending order. The last code is for missing cells.
 
     >>> cut_column(Column.of("x", [1, 5, None]), [2, 4.5]).values
-    ('<= 2', '2..4.5', '> 4.5', None)
+    ('<= 2', '(2, 4.5]', '> 4.5', None)
     """
     assert column.numbers is not None
     ends = [shortest(threshold) for threshold in thresholds]
-    inner = (f"{low}..{high}" for low, high in pairwise(ends))
+    inner = (f"({low}, {high}]" for low, high in pairwise(ends))
     values = (f"<= {ends[0]}", *inner, f"> {ends[-1]}", None) if ends else ("any", None)
     bins = np.where(np.isnan(column.numbers), len(values) - 1, np.searchsorted(thresholds, column.numbers))
     return Column(column.name, bins.astype(np.min_scalar_type(len(values) - 1))[column.codes], values)

@@ -15,6 +15,8 @@ from .rules import COMPARISONS, Condition, Operator, Rule
 Mask = NDArray[np.bool_]
 Blocks = NDArray[np.intp]
 
+_CELLS_AT_ONCE = 2_000_000
+
 
 class Test(NamedTuple):
     """A `Condition` in codes: which axis, compared how, with which code."""
@@ -98,8 +100,13 @@ class Grid:
 
     def histograms(self, blocks: Blocks, *weights: NDArray[np.number]) -> NDArray[np.float64]:
         """For each array of `weights`, its sum in each slot over these blocks."""
-        slots = self._slots[blocks].ravel().astype(np.intp)
-        return np.array([np.bincount(slots, w[blocks].repeat(len(self.axes)), self.starts[-1]) for w in weights])
+        sums, step = np.zeros((len(weights), self.starts[-1])), _CELLS_AT_ONCE // (len(self.axes) + 1) + 1
+        for start in range(0, len(blocks), step):
+            some = blocks[start : start + step]
+            slots = self._slots.take(some, axis=0).ravel().astype(np.intp)
+            for row, weight in zip(sums, weights, strict=True):
+                row += np.bincount(slots, weight[some].repeat(len(self.axes)), len(row))
+        return sums
 
     def axis_and_code(self, slot: int) -> tuple[int, int]:
         """What a slot stands for."""

@@ -1,6 +1,5 @@
 """Minimal premises as minimal hitting sets: all of them, or the fewest that cover a goal."""
 
-import math
 from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import islice
@@ -22,11 +21,6 @@ MAX_RULES = 100_000
 
 _NEW_BLOCKS = 8
 _COMPARED = 2000
-
-
-def seconds_left(budget: Budget) -> float | None:
-    """What remains of a budget, as a time limit for the solver."""
-    return max(budget.deadline - budget.started - budget.elapsed, 0) if math.isfinite(budget.deadline) else None
 
 
 def candidates_through(grid: Grid, block: int, allowed: Mask, budget: Budget) -> Iterator[Premise]:
@@ -84,7 +78,7 @@ def fewest(grid: Grid, goal: Mask, allowed: Mask, budget: Budget) -> tuple[list[
                 clauses.append(_widest_through(grid, block, goal, allowed, budget))
         except OutOfTime:
             may_go_on = False
-        result = minimum_hitting_set(clauses, time_limit=seconds_left(budget))
+        result = minimum_hitting_set(clauses, time_limit=budget.left)
         if result.interrupted:
             raise KeyboardInterrupt
         may_go_on &= result.status == "optimal"

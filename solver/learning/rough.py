@@ -14,7 +14,7 @@ from ..roughsets.reducts import minimum_reduct
 from ..tables.table import Column, Table
 from .covering import lem2, shorten
 from .grid import Grid, Mask, Premise
-from .minimal import MAX_RULES, all_minimal, fewest, seconds_left
+from .minimal import MAX_RULES, all_minimal, fewest
 from .rules import Rule
 
 Bounds = tuple[Fraction, Fraction]
@@ -66,7 +66,7 @@ def fewest_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[
     rules, lower_bound = [], 0
     waiting = sorted(regions(grid, precision), key=lambda region: -region.goal.sum())
     while waiting:  # the smallest first, so that the time that they leave goes to the larger ones
-        left = seconds_left(budget)
+        left = budget.left
         turn = Budget(None if left is None else left / len(waiting))
         value, goal, allowed = waiting.pop()
         premises, bound = fewest(grid, goal, allowed, turn)
@@ -87,7 +87,7 @@ def reduct_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[
         profiles = grid.counts // np.gcd.reduce(grid.counts)
     labels = Column.of("", (profile.tobytes().hex() for profile in profiles.T))
     columns = (Column(a.name, codes, range(a.known + 1)) for a, codes in zip(grid.axes, grid.codes, strict=True))
-    result = minimum_reduct(Table(tuple(columns), (labels,)), time_limit=seconds_left(budget))
+    result = minimum_reduct(Table(tuple(columns), (labels,)), time_limit=budget.left)
     if result.interrupted:
         raise KeyboardInterrupt
     reduced = grid.select(result.reduct)

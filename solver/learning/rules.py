@@ -36,16 +36,13 @@ class Condition:
 
     def holds(self, column: Column) -> NDArray[np.bool_]:
         """Which rows pass."""
-        passed: NDArray[np.bool_]
         if self.operator in ("<=", ">"):
-            passed = COMPARISONS[self.operator](column.numbers, self.value)[column.codes]
-            return passed
-        if self.value is None:
-            code = column.missing_code
+            passing = COMPARISONS[self.operator](column.numbers, self.value)
         else:
-            code = column.values.index(self.value) if self.value in column.values else None
-        passed = column.codes == code
-        return passed if self.operator == "=" else ~passed & (column.codes != column.missing_code)
+            passing = COMPARISONS[self.operator](np.fromiter(column.values, object), self.value)
+            if column.missing_code is not None:
+                passing[column.missing_code] &= self.operator == "="
+        return np.take(passing, column.codes)
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +92,7 @@ class RuleSet:
     attributes: Mapping[str, tuple[Value, ...] | None] = field(default_factory=dict)
     """All the table's attributes in column order, each with its categories, or with `None` if it is a number."""
     lower_bound: int | None = None
-    """For the method `fewest`: no cover has fewer rules. The rules are proved fewest if they are this many."""
+    """For the method `fewest`: no cover has fewer rules."""
     notes: tuple[str, ...] = ()
     """What the user should know of how the rules came about, one sentence each."""
 
@@ -109,6 +106,11 @@ class RuleSet:
             for r in self.rules
         )
         return html_grid(repr(self).strip("<>"), header, rows, len(self.rules))
+
+    @property
+    def proved_fewest(self) -> bool:
+        """Whether the method `fewest` proved that no cover has fewer rules."""
+        return self.lower_bound == len(self.rules)
 
     @cached_property
     def tested(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from learning_tables import table_of, tables
-from roughcut import loads, read_table
+from roughcut import RoughcutError, loads, read_table
 from roughcut.dsl.formatter import format_text
 from roughcut.kb.authoring.learned import rules_text
 from roughcut.kb.checking.check import check_text
@@ -44,6 +44,11 @@ def test_names_and_values_stay_text(method):
     words = ["unknown", 'a "b"', "x\nrule r: d = 1", "# no", "是", "2nd", "if", 3, -0.5, "a, b", "`", "\\"]
     table = table_of(**{"if": words, "a`b\ngoal": [-1e-7, 3e20] * 6, "# then": words[::-1]})
     assert_same_answers(learn(table, method), table)
+
+
+def test_a_threshold_that_the_language_cannot_hold_is_refused():
+    with pytest.raises(RoughcutError, match="a has numbers too large"):
+        rules_text(learn(table_of(a=[2, 1e200], d="pq")))
 
 
 def test_several_inequalities_are_written_as_one_test():

@@ -54,11 +54,17 @@ def test_on_a_table_the_rules_of_confidence_one_are_the_certain_rules():
 
 
 @pytest.mark.parametrize(
-    "text", ["tea,oat milk\n\nTea ,,\n", "tea;oat milk\r\ntea", "tea\toat milk\ntea\n", 'tea  "oat milk"\ntea\n']
+    "text",
+    ["tea,oat milk\n\nTea ,,\n", "sep=;\r\ntea;oat milk\r\ntea", "tea\toat milk\ntea\n", 'tea  "oat milk"\ntea\n'],
 )
 def test_baskets_as_people_save_them(tmp_path, text):
     (path := tmp_path / "baskets.txt").write_bytes(text.encode())
     assert read_baskets(path) == [["tea", "oat milk"], ["tea"]]
+
+
+def test_a_stray_mark_does_not_become_the_delimiter(tmp_path):
+    (path := tmp_path / "baskets.txt").write_text("# till 2\ntea,milk\ntea,salt;pepper\n")
+    assert read_baskets(path) == [["tea", "milk"], ["tea", "salt;pepper"]]
 
 
 @pytest.mark.parametrize(("text", "message"), [("\n\n", "no baskets"), ('a,b\n"c"d,e\n', r"txt:2: cannot read")])
