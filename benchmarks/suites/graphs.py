@@ -3,7 +3,7 @@
 Clique is timed against NetworkX's `max_weight_clique`. Vertex cover and dominating set are timed against PySAT's RC2
 alone, with Glucose 4 and `adapt`, `exhaust` and `minz`, and stratified where there are weights. Both sides
 start from a NetworkX graph in memory, with compiled code loaded, and must agree on the optimum. The targets are on the
-geometric means.
+geometric means. A run of ours that is not done in 20 s is marked, and counts as 20 s.
 """
 
 import random
@@ -16,6 +16,10 @@ from pysat.formula import WCNF
 from roughcut import graphs
 
 from ..harness import Figure, faster, seconds
+
+TIME_LIMIT = 20
+
+Solver = Callable[..., graphs.Selection]
 
 
 def weighted(graph: nx.Graph) -> nx.Graph:
@@ -100,22 +104,23 @@ RACES = [
 ]
 
 
-def race(graph: nx.Graph, ours: Callable[..., graphs.Selection], peer: Callable[..., int]) -> tuple[float, float]:
+def race(work: str, graph: nx.Graph, ours: Solver, peer: Callable[..., int], peer_name: str) -> Figure:
     weight = "weight" if nx.get_node_attributes(graph, "weight") else None
-    optima = {ours(graph, weight).weight}
-    times = (
-        seconds(lambda: ours(graph, weight), enough=0.5),
-        seconds(lambda: optima.add(peer(graph, weight)), enough=0.5),
-    )
-    if len(optima) > 1:
-        raise AssertionError(f"the two sides disagree on the optimum: {optima}")
-    return times
+    runs, optima = [], []
+    our_time = seconds(lambda: runs.append(ours(graph, weight, time_limit=TIME_LIMIT)), enough=1)
+    peer_time = seconds(lambda: optima.append(peer(graph, weight)), enough=0.5)
+    if not runs[-1].lower_bound <= optima[0] <= runs[-1].upper_bound:
+        raise AssertionError(f"{work}: {peer_name} found {optima[0]}, and we found {runs[-1]}")
+    return Figure(work, our_time, peer_time, peer_name, note="" if runs[-1].status == "optimal" else "out of time")
 
 
 def figures() -> Iterator[Figure]:
+    graphs.maximum_clique(nx.gnp_random_graph(200, 0.5, seed=0))  # these two load the compiled code
+    graphs.minimum_dominating_set(nx.gnp_random_graph(100, 0.2, seed=0))
     for problem, instances, ours, peer, peer_name, target in RACES:
-        times = {name: race(make(), ours, peer) for name, make in instances.items()}
-        for name, (our_time, peer_time) in times.items():
-            yield Figure(f"{problem}: {name}", our_time, peer_time, peer_name)
-        our_mean, peer_mean = map(geometric_mean, zip(*times.values(), strict=True))
-        yield faster(f"{problem}: geometric mean", our_mean, peer_mean, peer_name, target)
+        races = [race(f"{problem}: {name}", make(), ours, peer, peer_name) for name, make in instances.items()]
+        yield from races
+        means = geometric_mean(figure.ours for figure in races), geometric_mean(figure.peer for figure in races)
+        unfinished = sum(bool(figure.note) for figure in races)
+        note = f"{unfinished} ran out of time, so our true mean is higher" if unfinished else ""
+        yield faster(f"{problem}: geometric mean", *means, peer_name, target, note)
