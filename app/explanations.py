@@ -15,17 +15,18 @@ _NARROWEST = 30
 
 def say_explanation(explanation: Explanation, err: bool = False) -> None:
     """Print the tree. On a terminal, a long line is wrapped under its own branch."""
-    width = shutil.get_terminal_size().columns if (sys.stderr if err else sys.stdout).isatty() else None
     for branch, kind, text in explanation.lines():
         is_root = not branch and kind != "because"
-        for line in _wrapped(visible(text), width and max(width - len(branch) - 1, _NARROWEST)):
+        for line in wrapped(text, len(branch), err):
             words = click.style(line, _COLOURS.get(kind), bold=is_root or None, dim=kind == "note" or None)
             click.echo(click.style(branch, dim=True) + words, err=err)
             branch = branch.replace("├─", "│ ").replace("└─", "  ")
 
 
-def _wrapped(text: str, width: int | None) -> Iterator[str]:
-    if width is None or (text.isascii() and len(text) <= width):
+def wrapped(text: str, margin: int, err: bool) -> Iterator[str]:
+    """The lines that show a text beside a margin: on a terminal, broken between words to fit its width."""
+    text, width = visible(text), max(shutil.get_terminal_size().columns - margin - 1, _NARROWEST)
+    if len(text.encode(errors="replace")) <= width or not (sys.stderr if err else sys.stdout).isatty():
         yield from text.split("\n")
         return
     from rich.console import Console

@@ -80,11 +80,11 @@ class Dialogue:
         self._shown = self.question or self._session.answers
 
     def _obey(self, line: str) -> None:
-        """One of the question's own values is always an answer, even if it is spelled like a command."""
+        """What the question takes is always an answer, even if it is spelled like a command."""
         question = self.question
         if not line:
             return
-        if question and question.attribute.word(line) is not None:
+        if question and _takes(question.attribute, line):
             self._answer(question.attribute, line)
         elif "=" in narrow(line) and match(narrow(line).partition("=")[0], self._kb.attributes) is not None:
             self._state(line)
@@ -186,8 +186,7 @@ class Dialogue:
 
     def _do_status(self, _: str) -> None:
         self._list_answers()
-        for goal in self._session.goals:
-            self._screen.goal(goal)
+        self._screen.standings(everything=True)
         self._ask_again()
 
     def _do_save(self, file: str) -> None:
@@ -214,10 +213,18 @@ def refuse_to_replace(path: str, own: str | None) -> None:
         raise RoughcutError(f"{path} already exists; choose another name, so that nothing is lost")
 
 
+def _takes(attribute: Attribute, typed: str) -> bool:
+    try:
+        attribute.read(typed)
+    except RoughcutError:
+        return False
+    return True
+
+
 def _meant(attribute: Attribute, typed: str) -> object:
     """What a short cut stands for: `y` or `n`, numbers from the menu, or another word for unknown or none."""
     word = fold(typed)
-    if attribute.word(typed) is not None:
+    if _takes(attribute, typed):
         return typed
     if (found := read_command(typed)) and found[0].name == "unknown":
         return None

@@ -1,7 +1,6 @@
 """What a consultation shows: questions, candidates as they narrow, and the result."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 
 from ...kb.attributes import Attribute, Value
 from ...kb.consultation.session import Candidate, Question, Session
@@ -11,11 +10,14 @@ from ...kb.explanation.tree import Explanation
 from ...kb.explanation.words import counted, degree_text, values_text
 from ...solver.errors import listing
 from ...solver.tables.cells import clean
-from ..explanations import say_explanation
+from ..explanations import say_explanation, wrapped
 from ..outcomes import COLOURS, headline, reasons
 from ..output import say, say_grid
 
 YES_NO = (("yes", "no"), ("true", "false"), ("是", "否"), ("有", "无"))
+
+Standing = tuple[str, list[tuple[str, str, str]], str]
+"""A heading, a row for each leading candidate, and the names of the other candidates."""
 
 _MOST_GOALS = 5
 _MOST_CANDIDATES = 5
@@ -42,8 +44,14 @@ class Screen:
 
     def __init__(self, session: Session, err: bool) -> None:
         self._session, self._err = session, err
-        self._shown: dict[str, object] = {}
-        self.say = partial(say, err=err)
+        self._shown: dict[str, Standing] = {}
+
+    def say(self, text: str = "", *, bold: bool = False, dim: bool = False, colour: str | None = None) -> None:
+        words = text.lstrip("\n ")
+        margin = text.removesuffix(words)
+        for line in wrapped(words, len(margin), self._err):
+            say(margin + line, bold=bold, dim=dim, colour=colour, err=self._err)
+            margin = margin.lstrip("\n")
 
     def question(self, question: Question, number: int | None) -> None:
         """The question, and under it what may be answered."""
@@ -63,31 +71,33 @@ class Screen:
                 f"   {number_part}" + f" ({attribute.unit})" * bool(attribute.unit) + f", or {terms}" * bool(terms)
             )
 
-    def standings(self) -> None:
-        """The goals whose candidates have changed since they were last shown."""
-        session = self._session
-        now = {goal: (session.diagnosis[goal].status, session.candidates(goal)) for goal in session.goals}
-        moved = [goal for goal in now if now[goal] != self._shown.get(goal)] if self._shown else []
-        self._shown = dict(now)
-        for goal in moved[:_MOST_GOALS]:
-            self.goal(goal)
-        if len(moved) > _MOST_GOALS:
+    def standings(self, everything: bool = False) -> None:
+        """Where the goals stand: all of them, or the first few that have moved since they were last shown."""
+        now = {goal: self._standing(goal) for goal in self._session.goals}
+        moved = [goal for goal in now if everything or now[goal] != self._shown.get(goal, now[goal])]
+        self._shown = now
+        for goal in moved if everything else moved[:_MOST_GOALS]:
+            heading, rows, rest = now[goal]
+            colour = COLOURS.get(self._session.diagnosis[goal].status)
+            self.say(f"   {heading}", colour=colour, dim=not colour)
+            if rows:
+                self.grid(rows, indent=5)
+            if rest:
+                self.say(f"     or {rest}", dim=True)
+        if len(moved) > _MOST_GOALS and not everything:
             self.say(f"   and {counted(len(moved) - _MOST_GOALS, 'more goal')}; status shows them all", dim=True)
 
-    def goal(self, goal: str) -> None:
-        """A goal's outcome if it is settled, and otherwise its candidates, each with a bar."""
+    def _standing(self, goal: str) -> Standing:
+        """A goal's outcome if it is settled; otherwise its candidates, with bars once something speaks for one."""
         outcome, candidates = self._session.diagnosis[goal], self._session.candidates(goal)
         if outcome.status != Status.UNDECIDED or not candidates:
-            self.say(f"   {headline(outcome)}", colour=COLOURS.get(outcome.status))
-            return
-        self.say(f"   {goal} could be", dim=True)
-        rows = [
-            (values_text(outcome.attribute, [each.value]), *_standing(each, each.value in outcome.values))
-            for each in candidates[:_MOST_CANDIDATES]
-        ]
-        self.grid(rows, indent=5)
-        if rest := candidates[_MOST_CANDIDATES:]:
-            self.say(f"     or {listing((each.value for each in rest), 3)}", dim=True)
+            return headline(outcome), [], ""
+        names = [values_text(outcome.attribute, [each.value]) for each in candidates]
+        if not any(each.lower or each.share for each in candidates):
+            return f"{goal} could be {listing(names, _MOST_CANDIDATES)}", [], ""
+        leading = zip(names, candidates[:_MOST_CANDIDATES], strict=False)
+        rows = [(name, *_support(each, each.value in outcome.values)) for name, each in leading if each.share != 0]
+        return f"{goal} could be", rows, listing(names[len(rows) :], 3)
 
     def result(self) -> None:
         """Every goal's outcome, with the reason for its status and the author's reasons for its value."""
@@ -112,7 +122,7 @@ class Screen:
         say_grid(rows, indent=indent, err=self._err)
 
 
-def _standing(candidate: Candidate, holds: bool) -> tuple[str, str]:
+def _support(candidate: Candidate, holds: bool) -> tuple[str, str]:
     """A bar that is solid as far as the value is supported, and the same in words."""
     if candidate.share is not None:
         count = round(candidate.share * candidate.cases)

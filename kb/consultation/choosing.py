@@ -58,7 +58,7 @@ class Chooser:
         return min(needs, key=lambda each: (round(costs[each] - worth * promise[each], 9), -promise[each]))
 
     def counts(self, attribute: Attribute) -> dict[Value, int]:
-        """How often each value occurs among the rows of a table that fit the answers."""
+        """How often each value occurs among the rows of a table that are most like this case."""
         return next(filter(None, (precedents.counts(attribute.name) for precedents in self._precedents)), {})
 
     @cached_property

@@ -17,24 +17,27 @@ _MOST_ROWS_WEIGHED = 2000
 
 
 class Precedents:
-    """The rows that disagree with the fewest answers. `unknown` matches a gap, for the attributes in `gaps_count`."""
+    """The rows that disagree with the fewest answers.
+
+    Among those, rows are preferred that have a gap where the answer was `unknown`, if the attribute is in `gaps_count`.
+    """
 
     def __init__(
         self, model: Model, table: Table, facts: Mapping[str, Answer], gaps_count: Container[Attribute]
     ) -> None:
         self.table = table
         self.columns = {model.attributes[column.name]: column for column in table.attributes}
-        differences = np.zeros(len(table), np.int32)
+        differences = np.zeros(len(table), np.int64)
         for attribute, column in self.columns.items():
             if attribute.name in facts and (facts[attribute.name] is not None or attribute in gaps_count):
-                differences += ~_alike(attribute, column, facts[attribute.name])[column.codes]
+                weight = 1 if facts[attribute.name] is None else len(facts)
+                differences += weight * ~_alike(attribute, column, facts[attribute.name])[column.codes]
         self.rows = np.flatnonzero(differences == differences.min())
-        self.exact = not differences.min()
 
     def counts(self, name: str) -> dict[Value, int]:
-        """How many of the rows that fit every answer have each value of a decision."""
+        """How many of these rows have each value of a decision."""
         column = next((column for column in self.table.decisions if column.name == name), None)
-        if column is None or not self.exact:
+        if column is None:
             return {}
         counts = zip(column.values, np.bincount(column.codes[self.rows]).tolist(), strict=False)
         return {value: count for value, count in counts if value is not None}

@@ -55,7 +55,7 @@ class Question:
 
 
 class Candidate(NamedTuple):
-    """A value that a goal has, or could still get. Of a table's `cases` that fit the answers, `share` have it."""
+    """A value that a goal has, or could still get. Of a table's `cases` most like this one, `share` have it."""
 
     value: Value
     lower: float

@@ -122,21 +122,19 @@ class _Search:
         return answers
 
     def _relevant(self) -> list[Attribute]:
-        """The overrides, then the inputs that the attribute depends on: first those that have been answered."""
+        """The overrides, then the answered inputs, then the others: rule by rule, and the value's own rules first."""
         model, wiring = self._engine.model, self._engine.wiring
-        reached: set[Node] = set(self._reading.nodes)
-        pending, bits = list(reached), 0
+        *values, denied, _ = self._reading.nodes
+        rivals = values if self._reading.attribute.kind == "choice" else []
+        pending, reached = [denied, *rivals, values[self._position]], dict[Node, None]()
         while pending:
-            node = pending.pop()
-            bits |= node.asks
-            pending += set(node.inputs) - reached
-            reached.update(node.inputs)
-        inputs = [each for bit, each in enumerate(wiring.askable) if bits >> bit & 1 and each not in model.derived]
-        given = (model.attributes[name] for name, answer in self._facts.items() if answer is not None)
-        overrides = [
-            each for each in model.derived.keys() & given if not reached.isdisjoint(wiring.readings[each].nodes[:-2])
-        ]
-        overrides.sort(key=lambda each: each.name)
+            if (node := pending.pop()) not in reached:
+                reached[node] = None
+                pending += reversed(node.inputs)
+        askable = dict.fromkeys(wiring.askable[node.asks.bit_length() - 1] for node in reached if node.asks)
+        inputs = [each for each in askable if each not in model.derived]
+        given = [each for each in model.derived if self._facts.get(each.name) is not None]
+        overrides = [each for each in given if not reached.keys().isdisjoint(wiring.readings[each].nodes[:-2])]
         return overrides + sorted(inputs, key=lambda each: each.name not in self._facts)
 
     def _codes(self, attribute: Attribute) -> list[Answer | Unasked]:

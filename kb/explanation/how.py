@@ -36,7 +36,8 @@ def outcome_text(outcome: Outcome) -> str:
         so_far = " so far" if outcome.status == Status.UNDECIDED else ""
         return f"{name} = {leaders}{so_far} (certainty {outcome.certainty:.3g})"
     if outcome.status == Status.UNDECIDED:
-        return f"{name} is undecided" + (f": it needs {listing(outcome.needs, 6)}" if outcome.needs else "")
+        lack = listing(outcome.needs, 6) or "answers that are not known well enough"
+        return f"{name} is undecided: it needs {lack}"
     if outcome.status == Status.AMBIGUOUS:
         return f"{name} is ambiguous: {leaders} tie at {outcome.certainty:.3g}"
     if outcome.status == Status.CONFLICT:

@@ -168,3 +168,12 @@ def test_saving_spares_a_file_of_another_kind(example, tmp_path):
     with pytest.raises(RoughcutError, match="would be lost"):
         example("flu").consult().save(notes)
     assert notes.read_text() == "keep me"
+
+
+def test_a_number_is_compared_with_the_rows_near_it():
+    rows = "".join(
+        f"| {size} | {'ab'[size % 2]} | {'yes' if size > 50 and size % 2 else 'no'} |\n" for size in range(100)
+    )
+    kb = loads(f"table t -> ill\n| size | kind | ill |\n{rows}rule r: if size > 50 and kind = b then ill = yes")
+    (candidate,) = kb.consult({"size": 80.5}).candidates("ill")
+    assert candidate.share == 0.5 and candidate.cases < 25
