@@ -73,7 +73,8 @@ def _notes(graph: nx.Graph, header: list[str]) -> Iterator[str]:
     words = [name for name in graph if isinstance(name, str)]
     first = list(islice(graph, 2))
     if header:
-        yield f"The header is: {listing(header)}."
+        first_end, second_end = (header[column] for column in _end_columns(header) or (0, 1))
+        yield f"The edges join the columns {first_end} and {second_end}."
     elif len(graph) > 2 and first == words[:2] and [list(graph[name]) for name in first] == [first[1:], first[:1]]:
         yield f"{first[0]} and {first[1]} meet only each other; if their line is a header, put # before it."
     if alone := [name for name in words if not graph.degree(name)]:
@@ -110,8 +111,10 @@ def _delimiter(lines: list[str]) -> str:
 def _split_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
     """A header has well-known names, or is words above nothing but numbers. What stands above it is a title."""
     for index, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if _end_columns(cells):
-            return cells, rows[index + 1 :]
+        if columns := _end_columns(cells):
+            names = {cells[column] for column in columns}
+            if all(other == cells or names.isdisjoint(other[:2]) for _, other in rows):  # else they are nodes
+                return cells, [row for row in rows[index:] if row[1] != cells]
     worded = len(rows) > 1 and len(rows[0][1]) == len(rows[1][1]) > 1 and not any(map(_WHOLE.fullmatch, rows[0][1]))
     if worded and all(_WHOLE.fullmatch(cell) for _, cells in rows[1:] for cell in cells[:2] if cell):
         return rows[0][1], rows[1:]

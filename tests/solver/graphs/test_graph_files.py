@@ -39,6 +39,8 @@ def test_many_spellings_of_one_graph(saved, text):
         ("Jean Valjean\tCosette\n", [("Jean Valjean", "Cosette")]),
         ('"Smith, J",张三\n007,7\n', [("Smith, J", "张三"), ("007", 7)]),
         ("hub 1\n1 2\n", [("hub", 1), (1, 2)]),
+        ("source a\nsource target\n", [("source", "a"), ("source", "target")]),
+        ("from,to\na,b\nfrom,to\nb,c\n", [("a", "b"), ("b", "c")]),
         ("", []),
     ],
 )
@@ -52,7 +54,7 @@ def test_names(saved, text, edges):
         ("Ann Bob\nann Bob\n", "look alike, and are different nodes: Ann, ann"),
         ("person,friend\nAnn,Bob\n", "if their line is a header"),
         ("Friends\nAnn,Bob\n", "no edge: Friends"),
-        ("u v\n1 2\n", "The header is: u, v"),
+        ("u v\n1 2\n", "the columns u and v"),
     ],
 )
 def test_doubtful_readings_are_pointed_out(saved, text, note):
