@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
 
 from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
@@ -15,15 +14,13 @@ from starlette.types import ASGIApp
 from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import RoughcutError
 from . import api, openapi
-from .bodies import read_body
+from .bodies import Body, read_body
 from .guards import LOOPBACK, Guard
 from .pages import Pages, Query
 from .rendering import FOLDER
 from .watching import Edition, Watcher
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_THREADS = 4
-"""Enough that a slow why-not holds nobody up. More would only queue for the interpreter."""
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -31,7 +28,11 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 def application(kb: KnowledgeBase, hosts: Iterable[str] = (), time_limit: float = 10) -> ASGIApp:
     """An ASGI application for a knowledge base that was loaded from a file. It answers to loopback and to `hosts`."""
     watcher = Watcher(kb)
-    in_thread = partial(to_thread.run_sync, limiter=CapacityLimiter(_THREADS))
+    answering, explaining = CapacityLimiter(1), CapacityLimiter(2)
+
+    def queue(body: Body) -> CapacityLimiter:
+        """Answers take turns, since threads would only contend. A why-not may take seconds, so it waits elsewhere."""
+        return explaining if body.open or body.value is not None else answering
 
     async def current() -> Edition:
         if watcher.outdated:
@@ -47,7 +48,8 @@ def application(kb: KnowledgeBase, hosts: Iterable[str] = (), time_limit: float 
 
     async def consultation(request: Request) -> Response:
         body = await read_body(request, "changing", "fresh", "open")
-        return HTMLResponse(await in_thread(Pages(await current(), time_limit).consultation, body))
+        pages = Pages(await current(), time_limit)
+        return HTMLResponse(await to_thread.run_sync(pages.consultation, body, limiter=queue(body)))
 
     def document(describe: Callable[[Edition], api.Document]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
@@ -58,7 +60,7 @@ def application(kb: KnowledgeBase, hosts: Iterable[str] = (), time_limit: float 
     def call(operation: api.Operation) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             body = await read_body(request, *operation.optional, *operation.required)
-            return _json(await in_thread(operation.reply, await current(), body))
+            return _json(await to_thread.run_sync(operation.reply, await current(), body, limiter=queue(body)))
 
         return endpoint
 

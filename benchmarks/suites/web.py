@@ -5,7 +5,8 @@ its connection open and plays whole consultations with new random cases. A round
 having read the reply, which holds every goal's candidates and the next question: as the whole page, or as JSON.
 
 Then 20 clients, half of them on the page and half on the API, do the same for 30 s. The server's resident memory is
-read before and after. They first run for 5 s to start its threads, and up to 1% counts as the allocator's noise.
+read before and after. They first run for 15 s, so that each has been through a whole consultation. Python takes memory
+1 MB at a time, so up to 2 MB counts as noise.
 """
 
 import itertools
@@ -30,7 +31,8 @@ RULES = 1000
 ROUND_TRIPS = 300
 TARGET_MILLISECONDS = 50
 CLIENTS = 20
-WARMING_SECONDS = 5
+WARMING_SECONDS = 15
+NOISE_MEGABYTES = 2
 LOAD_SECONDS = 30
 PATHS = {"the page": "/", "the JSON API": "/api/consult"}
 
@@ -114,7 +116,7 @@ def figures() -> Iterator[Figure]:
         f"{work}: growth in memory",
         growth,
         unit="MB",
-        target="none",
-        met=growth <= before / 100,
+        target=f"none, to within {NOISE_MEGABYTES} MB",
+        met=growth <= NOISE_MEGABYTES,
         note=f"from {before:.0f} MB",
     )
