@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from ..errors import Place, RoughcutError
@@ -23,6 +24,7 @@ _UNIT = re.compile(
     rf"{_REMARK.pattern}|(?![Nn]/[Aa])[^\d#]{{0,9}}[°℃℉%‰µμ²³/$€£¥].{{0,9}}"
     r"|[kcmn]?(?:[gmlLsVAWJN]|Hz|Pa|mol)|mmHg|bpm|min|h|years?|days?|岁"
 )
+_remembered = lru_cache(1024, typed=True)(clean)
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ def _compared(cells: Sequence[object], below: Sequence[Row]) -> list[tuple[Value
     """Some of a row's values, each with the values under it."""
     others = [_sample(other) for _, other in below if len(other) == len(cells) and other != cells]
     return [
-        (clean(cell), [value for other in others if (value := clean(other[position])) is not None])
+        (clean(cell), [value for other in others if (value := _remembered(other[position])) is not None])
         for position, cell in enumerate(_sample(cells))
     ]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from ..errors import RoughcutError, listing
 from .cells import fold
 from .coding import rows_holding
 from .sheet import Sheet
-from .table import Column, Numbers, Table
+from .table import Column, Table
 
 Names = str | Iterable[str]
 """A column's name, several with commas between them, or a list of those."""
@@ -22,7 +23,9 @@ _LABEL_NAME = re.compile(
 )
 _WEAK_LABEL_NAME = re.compile(r"no|nr|u|lp")
 _SERIAL = re.compile(r"([^\W\d]*[-_ #]?)\d+")
-_MEASUREMENT = re.compile(r"[-+<>≤≥=~$€£¥(\[ ]*(?!0\d)[\d.,]+ ?(?:[^\d-]{0,8}|(?:/|\.\.|-|,) ?-?[\d.]{1,7}\D{0,6})")
+_MEASUREMENT = re.compile(
+    r"[-+<>≤≥=~$€£¥(\[ ]*(?!0\d)[\d.,]+(?:e-\d+)? ?(?:[^\d-]{0,8}|(?:/|\.\.|-|,) ?-?[\d.]{1,7}\D{0,6})"
+)
 _SAMPLE = 200
 
 
@@ -106,7 +109,7 @@ def _names_rows(column: Column, first: bool, only: bool) -> bool:
     height, distinct = len(column.codes), len(column.values)
     if height < 2 or distinct < height // 2:
         return False
-    numbers = column.values.array if isinstance(column.values, Numbers) else column.numbers
+    numbers = (replace(column, nominal=False) if column.nominal else column).numbers
     if numbers is not None and numbers[0] % 1 > 0:
         return False
     heading = " ".join(re.findall(r"[^\W_]+|[#№]", fold(re.sub(r"(?<=[a-z])(?=I[Dd]$|Name$)", " ", column.name))))
@@ -117,12 +120,11 @@ def _names_rows(column: Column, first: bool, only: bool) -> bool:
     least = 2 if first and _WEAK_LABEL_NAME.fullmatch(heading) else 5 if first else 10
     if numbers is not None:
         return height >= least and distinct == height and _counts_rows(column, numbers, first)
-    words = [value for value in column.values[:_SAMPLE] if isinstance(value, str)]
-    if len(words) < 0.9 * min(distinct, _SAMPLE) and not any(map(str.isdigit, words)):
-        return False
-    if len({serial and serial[1] for serial in map(_SERIAL.fullmatch, words)} | {None}) == 2:
-        return height >= least and all(map(_SERIAL.fullmatch, words))
-    return height >= 12 and 2 * sum(bool(_MEASUREMENT.fullmatch(word)) for word in words) < len(words)
+    texts = [str(value) for value in column.values[:_SAMPLE] if value is not None]
+    prefixes = {serial and serial[1] for serial in map(_SERIAL.fullmatch, texts)}
+    if len(prefixes) == 1 and None not in prefixes:  # p1, p2, or 007, 008; but not plain numbers with one 05 among them
+        return height >= least and (prefixes != {""} or len(set(map(len, texts))) == 1)
+    return height >= 12 and 2 * sum(bool(_MEASUREMENT.fullmatch(text)) for text in texts) < len(texts)
 
 
 def _counts_rows(column: Column, numbers: NDArray[np.float64], first: bool) -> bool:

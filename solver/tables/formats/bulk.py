@@ -39,7 +39,11 @@ def read_block(
     if not _quotes_are_regular(octets, quotes, ord(delimiter)):
         return None
     kinds = [_kind(cells, mark) for cells in zip(*sample, strict=True)]
-    direct = (mark == "." or b"." not in block) and not _has_padded_number(octets, ord(delimiter))
+    direct = (
+        set(kinds) != {"words"}
+        and (mark == "." or b"." not in block)
+        and not _has_padded_number(octets, ord(delimiter))
+    )
     frame = _parse(block, delimiter, kinds, mark, direct)
     if frame is None:
         return None
@@ -60,7 +64,7 @@ def read_block(
 
 def word_columns(names: Sequence[str], cells: pl.Series) -> list[Column]:
     """Code columns of text that stand end to end in `cells`. Each has its values in the order that they are met."""
-    cells = cells.fill_null("")
+    cells = cells.fill_null("") if cells.has_nulls() else cells
     distinct = cells.head(1000).unique(maintain_order=True)
     if len(names) == 1 and len(distinct) == 1000 and cells.n_unique() == len(cells):  # identifiers
         return [Column(names[0], np.arange(len(cells), dtype=code_type(len(cells))), tuple(cells.to_list()))]

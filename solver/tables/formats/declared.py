@@ -78,8 +78,9 @@ class Splitter:
 
     def __call__(self, text: str) -> list[Cell]:
         if self.separator is None:
-            fitting = (mark for mark in (",", ";", "\t", " ") if len(self._split(text, mark)) == self.width)
-            self.separator = next(fitting, "," if "," in text else " ")
+            bare = _QUOTED.sub("", text)
+            fitting = (mark for mark in ",;\t " if mark in bare and len(self._split(text, mark)) == self.width)
+            self.separator = next(fitting, "," if "," in bare else " ")
         return self._split(text, self.separator)
 
     def _split(self, text: str, separator: str) -> list[Cell]:

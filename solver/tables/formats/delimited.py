@@ -30,8 +30,7 @@ FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-].*[\w(])", re.DOTALL)
 """Text that a spreadsheet would run. It is written after an apostrophe, which is taken off again in reading."""
 
 LONGEST_LINE = 50_000_000
-BLOCK = 16 << 20
-"""The bytes read at a time. A wide table takes up to 8 times as many, since each block costs something per column."""
+BLOCK = 64 << 20
 BULK = 1 << 20
 """From this many bytes on, polars saves more time than it takes to load. A column counts as some bytes."""
 
@@ -52,6 +51,8 @@ def read_delimited(text: io.TextIOWrapper, source: str, layout: Layout) -> Sheet
         delimiter, head[0] = delimiter or _chosen_delimiter(declared[1]), "\n"
     delimiter = delimiter or _likely_delimiter(head)
     rows = _head_rows(head, delimiter, source)
+    if len(rows) > 2 and head[1].startswith(f'"1"{delimiter}') and len(rows[1][1]) == len(rows[0][1]) + 1:
+        rows[0] = (1, ["", *rows[0][1]])  # R's write.table numbers the rows, and gives that column no heading
     heading = find_heading(rows, layout.get("header"), source)
     marks = decimal_marks(layout, (cell for line, cells in rows if line >= heading.data_line for cell in cells))
     with _as_utf8(text) as file:
@@ -69,7 +70,7 @@ def read_body(file: IO[bytes], names: list[str], delimiter: str, start: Place, m
     mark = None if len(marks) > 1 else next(iter(marks), ".")
     body = _Body(Collector(names, start.file), start.file, delimiter, start.line or 1)
     large = False
-    while block := _read_block(file, BLOCK * min(1 + len(names) // 1000, 8), start.file):
+    while block := _read_block(file, start.file):
         large = large or len(block) + _COLUMN_COST * len(names) >= BULK
         if not (large and body.add_in_bulk(block, mark)):
             body.add_by_rows(block, file)
@@ -196,10 +197,10 @@ def _as_utf8(text: io.TextIOWrapper) -> Iterator[IO[bytes]]:
         yield copy
 
 
-def _read_block(file: IO[bytes], least: int, source: str) -> bytes:
+def _read_block(file: IO[bytes], source: str) -> bytes:
     """Whole lines, each ending in a line feed. Their size is found first, so that they are copied only once."""
     start = file.tell()
-    file.seek(min(start + least, file.seek(0, io.SEEK_END)))
+    file.seek(min(start + BLOCK, file.seek(0, io.SEEK_END)))
     read_line(file, source)
     size = file.tell() - start
     file.seek(start)

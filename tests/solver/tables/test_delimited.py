@@ -115,6 +115,10 @@ def test_a_row_of_data_is_not_taken_for_units_or_totals(tmp_path, row):
     assert len(read_cases(tmp_path / "t.csv")) == 4
 
 
+def test_the_row_numbers_that_r_writes_need_no_heading(read):
+    assert read('"a" "d"\n"1" "x" "y"\n"2" "x" "z"\n').names == ("a",)
+
+
 def test_repeated_and_absent_names_are_replaced_and_noted(read):
     table = read("a,a,,a_2,d\n1,2,3,4,x\n")
     assert table.names == ("a", "a_3", "column_3", "a_2")

@@ -111,6 +111,11 @@ def test_rseslib_takes_its_header_from_the_file_beside(read, cells, tmp_path):
     assert cells(read(data, "w.dat")) == COLUMNS
 
 
+def test_a_separator_inside_quotes_is_not_one(read, cells):
+    text = 'TABLE t\nATTRIBUTES 2\na symbolic\nd symbolic\nOBJECTS 1\nx "y;z"\n'
+    assert cells(read(text)) == {"a": ["x"], "d": ["y;z"]}
+
+
 def test_what_arff_declares_is_kept(read):
     header = "@relation r\n@attribute a {Low,low,'?'}\n@attribute n {1,2}\n@attribute d real\n"
     table = read(header + "@data\nLow,1,0\nlow,2,0\n'?',2,1\n{}")

@@ -48,6 +48,8 @@ def test_a_column_that_only_names_rows_is_the_label(name, cells):
         ("income", [20_000 + 37 * row**2 for row in ROWS]),
         ("pressure", [f"{110 + row}/80" for row in ROWS]),
         ("dose", [f"{row}.5 mg" for row in ROWS]),
+        ("score", ["05", *(7 * row for row in ROWS)]),
+        ("level", ["<0.01", *(-(row + 1) * 1.3e-7 for row in ROWS)]),
         ("ward_id", [row % 4 for row in ROWS]),
         ("fluid", [5, 9, 2]),
         ("colour", ["red", "green", "blue", "grey", "pink"]),
