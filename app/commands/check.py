@@ -53,11 +53,13 @@ def command(path: str, picture: str | None, graph: bool, time_limit: float, as_j
 
 
 def _say_report(report: Report, path: str) -> None:
+    shown = set()
     for problem in report.problems:
         heading, _, excerpt = str(problem).partition("\n")
         say(heading, colour=_COLOURS[problem.severity])
-        if excerpt:
+        if excerpt and problem.place not in shown:
             say(excerpt)
+        shown.add(problem.place)
     counts = {severity: report.count(severity) for severity in _COLOURS}
     tally = [f"{count:,} {severity}{'s' * (count > 1)}" for severity, count in counts.items() if count]
     say(f"{path}: {', '.join(['no faults found'] * report.passed + tally)}", bold=True)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ..attributes import Attribute
-from ..engine.circuit import Array
+from ..engine.circuit import Array, State
 from ..engine.facts import GIVEN, UNKNOWN, Facts
 from ..engine.status import Status
+from .estimates import Estimate
 from .quantities import LARGEST, Between, Fact, Quantity, Term
 from .translation import Translation
 
@@ -18,17 +20,21 @@ _CHANCE_OF_ANY_FORM = 0.25  # the other answers are plain values and numbers
 
 
 class Cases:
-    """Cases that the engine has run. `answers[row, case]` is laid out as its facts are."""
+    """`answers[row, case]` is laid out as the engine's facts are."""
 
     def __init__(self, translation: Translation, answers: Array) -> None:
         self.translation, self.answers = translation, answers
-        matrix = answers.copy()
-        for form, *facts in translation.facts.values():
-            if form.low < form.high:
-                matrix[facts[0].row : facts[-1].row + 1, answers[form.row] > form.low] = np.nan
-                matrix[form.row, answers[form.row] == form.low] = GIVEN
-        self.state = translation.engine.run(Facts(matrix, {}))
         self._values: dict[Quantity, Array] = {}
+
+    @cached_property
+    def state(self) -> State:
+        """The engine's run. Until it is needed, quantities are computed, which is quicker for a few of a great many."""
+        matrix = self.answers.copy()
+        for form, *facts in self.translation.facts.values():
+            if form.low < form.high:
+                matrix[facts[0].row : facts[-1].row + 1, self.answers[form.row] > form.low] = np.nan
+                matrix[form.row, self.answers[form.row] == form.low] = GIVEN
+        return self.translation.engine.run(Facts(matrix, {}))
 
     def __len__(self) -> int:
         return int(self.answers.shape[1])
@@ -42,7 +48,7 @@ class Cases:
                 pending.pop()
             elif isinstance(top, Fact):
                 values[top] = self.answers[top.row]
-            elif top.read:
+            elif top.read and (isinstance(top, Estimate) or "state" in vars(self)):
                 values[top] = top.read(self.state)
             elif missing := [operand for operand in top.operands if operand not in values]:
                 pending += missing
@@ -113,7 +119,7 @@ def random_answers(translation: Translation, quantities: Iterable[Quantity], cou
 def roundest(low: float, high: float) -> float:
     """A number with few digits, well inside a range.
 
-    >>> roundest(11.5, 16), roundest(11.5, 11.5), roundest(0.31, 0.34), roundest(65, 1e100)
+    >>> roundest(11.5, 16), roundest(11.5, 11.5), roundest(0.311, 0.332), roundest(65, 1e100)
     (14.0, 11.5, 0.32, 70.0)
     """
     start, end = _finite(low, high)

@@ -9,13 +9,14 @@ from ...dsl.problems import Severity
 from ...dsl.tokens import quote_name, quote_value
 from ...solver.errors import listing
 from ..attributes import Attribute
+from ..clouds.rules import FIRING
 from ..engine.circuit import Array
 from ..engine.diagnosis import Diagnosis
 from ..engine.status import Status, floor
 from ..model import LearnedRule, Rule
 from .cases import Cases
 from .findings import Findings
-from .quantities import TRUE, Between, Quantity, complement, cone, maximum, minimum, reaches, two_of
+from .quantities import Between, Quantity, complement, cone, maximum, minimum, reaches, two_of
 from .search import Search, Sought
 from .widening import droppable
 
@@ -84,8 +85,10 @@ def _uncovered(search: Search, goal: Attribute) -> Quantity:
         # The leader of a vote has at least an even share of the strongest premise's degree.
         enough = min(least * len(values), 1)
         for vote in (vote for vote in model.votes if vote.attribute is goal):
-            voters = (rule for rule in vote.rules if any(rule.votes.values()))
-            covered += [TRUE if vote.nearest else reaches(translation.degree(r.premise).upper, enough) for r in voters]
+            premises = [(translation.degree(rule.premise).upper, any(rule.votes.values())) for rule in vote.rules]
+            covered += [reaches(premise, enough) for premise, has_votes in premises if has_votes]
+            if vote.nearest and premises:
+                covered.append(complement(reaches(maximum(premise for premise, _ in premises), FIRING)))
     return complement(maximum(covered))
 
 

@@ -1,7 +1,7 @@
 """The SAT formula. A variable says that a quantity is at least some level, and is made when first asked for."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pysat.solvers import Minisat22
 
@@ -18,7 +18,7 @@ class Formula:
 
     def __init__(self, budget: Budget) -> None:
         self.variables, self.exact = _TRUE, True
-        self.ladders: dict[Quantity, list[float]] = {}
+        self._ladders: dict[Quantity, list[float]] = {}
         """The levels, in order, of each quantity whose value the solver chooses."""
         self._budget, self._solver = budget, Minisat22(bootstrap_with=[[_TRUE]])
         self._literals: dict[tuple[Quantity, float], int] = {}
@@ -56,10 +56,10 @@ class Formula:
                 self.add(clause)
         return satisfiable(self._solver, self._budget, [literal])
 
-    def cells(self) -> dict[Quantity, tuple[float, float]]:
-        """The least and the greatest value that the last solution allows each quantity that has a ladder."""
+    def cells(self, quantities: Iterable[Quantity]) -> dict[Quantity, tuple[float, float]]:
+        """The least and the greatest value that the last solution allows each of these that has a ladder."""
         model: Sequence[int] = self._solver.get_model()
-        return {quantity: self._cell(quantity, levels, model) for quantity, levels in self.ladders.items()}
+        return {each: self._cell(each, self._ladders[each], model) for each in quantities if each in self._ladders}
 
     def _cell(self, quantity: Quantity, levels: list[float], model: Sequence[int]) -> tuple[float, float]:
         def missed(level: float) -> bool:
@@ -72,7 +72,7 @@ class Formula:
 
     def _add_rung(self, quantity: Quantity, level: float, literal: int) -> None:
         self.exact &= isinstance(quantity, Fact)
-        levels = self.ladders.setdefault(quantity, [])
+        levels = self._ladders.setdefault(quantity, [])
         rung = bisect_left(levels, level)
         if rung:
             self.add([-literal, self._literals[quantity, levels[rung - 1]]])

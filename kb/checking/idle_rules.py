@@ -24,7 +24,7 @@ def find_idle_rules(search: Search, findings: Findings) -> None:
     allies: dict[object, list[Rule]] = {}
     for rule in _authored(model.rules):
         if rule.premise not in fires:
-            fires[rule.premise] = True
+            fires[rule.premise] = False  # if that is left undecided, so is the rest
             with findings.deciding(f"rule {rule.name} can fire", rule.place):
                 fires[rule.premise] = _fires(search, findings, rule)
         if not fires[rule.premise]:

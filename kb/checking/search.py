@@ -24,6 +24,7 @@ MOST_ROUNDS = 100
 
 _PATIENCE = 5  # after so many undecided questions, the rest get a tenth of the rounds
 _LEMMAS_A_ROUND = 8
+_ROUNDINGS = np.geomspace(1, 1e-16, 33)
 RANDOM_CASES = range(64, 1025)
 _RANDOM_DEGREES = 3_000_000  # a large knowledge base gets fewer cases, to stay within this
 
@@ -43,6 +44,7 @@ class Search:
         self.quantities = cone(degree for bounds in translation.nodes.values() for degree in bounds)
         count = min(max(_RANDOM_DEGREES // len(self.quantities), RANDOM_CASES[0]), RANDOM_CASES[-1])
         self.random = Cases(translation, random_answers(translation, self.quantities, count))
+        self.random.state  # noqa: B018 - most quantities will be wanted, so the engine runs now
         self._undecided = 0
 
     def close(self) -> None:
@@ -67,7 +69,7 @@ class Search:
         return self._solve(question, sought)
 
     def _solve(self, question: Quantity, sought: Sought | None) -> Cases | None:
-        formula, used = self.formula, list[Quantity]()
+        formula, used = self.formula, cone([question, *(self.translation.summary(sought[0]) if sought else ())])
         asked = formula.variable()
         formula.add([-asked, formula.at_least(question, ONE)])
 
@@ -77,10 +79,9 @@ class Search:
         for attempt in range(MOST_ROUNDS if self._undecided < _PATIENCE else MOST_ROUNDS // 10):
             if not formula.satisfiable(asked):
                 return None
-            cells = formula.cells()
+            cells = formula.cells(used)
             if shows(case := Cases(self.translation, solution_answers(self.translation, cells))):
                 return case
-            used = used or cone([question])
             wrong = [q for q in used if isinstance(q, Estimate) and q in cells and not _within(case[q][0], cells[q])]
             # Steering is slow, so it is tried ever more rarely.
             if attempt.bit_count() < 2 and (steered := self._steered(case, wrong, cells)) and shows(steered):
@@ -139,6 +140,6 @@ def _roots(
         strides = np.geomspace(1e-3, min(abs(end - start), LARGEST / 10) or 1e-3, 200)
         line = np.array([start, *(start + np.copysign(strides, end - start))]).clip(*cell)
         edge = furthest(lambda x: result(x) < target[0] if below else result(x) > target[1], line, zooms=10)
-        nearby = np.array([roundest(edge - reach, edge + reach) for reach in abs(edge) * np.geomspace(1, 1e-16, 50)])
+        nearby = np.array([roundest(edge - reach, edge + reach) for reach in (abs(edge) * _ROUNDINGS).tolist()])
         nearby = np.append(nearby, np.nextafter(edge, end))
         yield from nearby[_within(nearby, cell) & _within(result(nearby), target)].tolist()

@@ -9,7 +9,7 @@ from ..clouds.rules import FIRING
 from ..conditions import COMPARISONS
 from ..engine.diagnosis import Diagnosis, NoSuchOutcome
 from ..engine.outcome import Outcome
-from ..engine.status import Status
+from ..engine.status import Status, floor
 from ..knowledge_base import KnowledgeBase
 from ..model import Example, Expectation, LearnedRule, Rule
 
@@ -66,7 +66,7 @@ def run_tests(kb: KnowledgeBase) -> Results:
     results, waiting = [], list(kb.all_rules)
     for test in kb.tests:
         diagnosis = kb.diagnose(test.given)
-        failures = (_failure(diagnosis, expectation) for expectation in test.expected)
+        failures = (_failure(diagnosis, expectation, kb.threshold) for expectation in test.expected)
         results.append(Result(test, tuple(dict.fromkeys(filter(None, failures)))))
         overridden = diagnosis.overridden
         fired = {r.name for r in waiting if diagnosis.degree(r).lower >= FIRING and r.attribute.name not in overridden}
@@ -74,7 +74,7 @@ def run_tests(kb: KnowledgeBase) -> Results:
     return Results(tuple(results), tuple({rule.name: rule for rule in waiting}.values()))
 
 
-def _failure(diagnosis: Diagnosis, expectation: Expectation) -> str | None:
+def _failure(diagnosis: Diagnosis, expectation: Expectation, threshold: float) -> str | None:
     attribute, operator, expected = expectation.attribute, expectation.operator, expectation.value
     try:
         outcome = diagnosis[attribute.name]
@@ -90,7 +90,8 @@ def _failure(diagnosis: Diagnosis, expectation: Expectation) -> str | None:
     elif operator == "=":
         met = expected in values
     else:  # that a value does not hold is known only once it has been ruled out
-        is_open = any(attribute.values[position] == expected for position in outcome.verdict.unsettled)
+        _, upper = outcome.bounds.get(expected, (0, 0))
+        is_open = outcome.status == Status.UNDECIDED and upper >= floor(threshold)
         met = expected not in outcome.leaders and not is_open and outcome.status != Status.CONFLICT
     if met:
         return None

@@ -11,18 +11,18 @@ import numpy as np
 
 from ...dsl.tokens import NUMERAL
 from ..attributes import Attribute
-from ..clouds.rules import FIRING
 from ..conditions import Comparison, Condition, Expression, attributes_in
 from ..engine import gates
-from ..engine.circuit import GRADED, Array, Node, State
+from ..engine.circuit import Array, Node, State
 from ..engine.clouds import Clouds, Terms, branches_of
 from ..engine.engine import Engine
 from ..engine.facts import GIVEN, UNKNOWN, ZERO_ROW, block_height
 from ..engine.readings import Choosing, Reading
-from ..engine.sources import Calculation, Source, Voting
+from ..engine.sources import Calculation, Voting
 from ..engine.status import floor
 from .estimates import Difference, Estimate, Evidence
 from .graph import depended_on
+from .images import operation_image, strongest_activation, vote_image
 from .quantities import (
     ALWAYS,
     LARGEST,
@@ -130,21 +130,21 @@ class Translation:
                 holds = Between((self.numbers[row],), start, end)
                 return _given(holds, [Bounds(self._known[row], TRUE)], bound) if row in self._known else holds
             case gates.Evidence():
-                return Evidence(same, partial(_image, node), step=1, factors=node.detail)
+                return Evidence(same, partial(operation_image, node), step=1, factors=node.detail)
             case gates.Balance():
                 pro, contra = inputs[0][bound], inputs[1][1 - bound]
                 unopposed = minimum([pro, complement(reaches(contra, 1 / ONE))])
                 most = minimum([pro, complement(reaches(contra, 1))])
-                return Estimate((pro, contra), partial(_image, node), unopposed, most, step=1)
+                return Estimate((pro, contra), partial(operation_image, node), unopposed, most, step=1)
             case Terms():
                 return self._term(operation.attribute, node.detail, inputs, bound)
             case Calculation():
                 return _given(self._calculated(operation), inputs, bound)
             case Voting():
                 heard = None if operation.vote.nearest else maximum(same)
-                return Estimate(_operands(inputs), partial(_vote_image, node), most=heard, step=1)
+                return Estimate(_operands(inputs), partial(vote_image, node), most=heard, step=1)
             case Clouds():
-                return self._clouds(operation)
+                return self._clouds(operation, bound)
             case Choosing():
                 return self._chosen(operation.reading, inputs, bound)
         raise NotImplementedError(f"no translation of {type(operation).__name__}")
@@ -183,7 +183,7 @@ class Translation:
         end = {">": math.inf, ">=": math.inf, "<": math.nextafter(mark, -math.inf)}.get(operator, mark)
         return Between((number,), start, end)
 
-    def _clouds(self, source: Clouds) -> Quantity:
+    def _clouds(self, source: Clouds, bound: int) -> Quantity:
         """The strongest activation. Of the number that the rules conclude, only the range is known beforehand."""
         attribute, branches = source.rules[0].attribute, list(branches_of(dict.fromkeys(source.rules)))
         products = [
@@ -198,11 +198,16 @@ class Translation:
             self.numbers[row] = Estimate(
                 (*operands, *numbers), read=read, low=attribute.low, high=attribute.high, step=0
             )
-        if len(operands) > len(factors):
-            return Estimate(operands, step=1)
-        positions = [(b.rule.cf, list(map(factors.index, p))) for b, p in zip(branches, products, strict=True)]
-        most = maximum(self.degree(branch.premise).lower for branch in branches)
-        return Estimate(operands, partial(_strongest, positions), most=minimum([most, reaches(most, FIRING)]), step=1)
+        uppers = {factor: position for position, factor in enumerate(factors, len(operands) - len(factors))}
+        strongest = partial(
+            strongest_activation, [(b.rule.cf, [uppers[f] for f in p]) for b, p in zip(branches, products, strict=True)]
+        )
+        if len(operands) == len(factors):
+            return Estimate(operands, strongest, step=1)
+        # While rules wait for an open answer, the degree is 0 to 1; but they wait only if one of them could fire.
+        if bound:
+            return Estimate(operands, lambda boxes: np.minimum(strongest(boxes) * [[1], [ONE]], ONE), step=1)
+        return Estimate(operands, lambda boxes: strongest(boxes) * [[0], [1]], step=1)
 
     def _chosen(self, reading: Reading, inputs: list[Bounds], bound: int) -> Quantity:
         """Whether a derived number has a value. A candidate that is alone, or alone in being certain, gives it."""
@@ -264,26 +269,3 @@ def _read_degree(row: int, bound: int, state: State) -> Array:
 
 def _read_number(row: int, otherwise: float, state: State) -> Array:
     return np.fmax(state.numbers[row], otherwise)  # type: ignore[no-any-return]
-
-
-def _image(node: Node, boxes: Array) -> Array:
-    """The engine works with lower and upper degrees, so its own operation gives a node's bounds over a box."""
-    state = State(GRADED, boxes / ONE, np.empty((0, boxes.shape[2])), None)
-    if isinstance(node.operation, Source):
-        return np.rint(ONE * node.operation.compute(state, state.degrees)[node.detail])  # type: ignore[no-any-return]
-    inputs = [Node(gates.WITHIN) for _ in node.inputs]
-    for row, input in enumerate(inputs):
-        input.row = row
-    result = np.empty((1, *boxes.shape[1:]))
-    node.operation.step([Node(node.operation, inputs, node.detail)])(state, result)
-    return np.rint(ONE * result[0])  # type: ignore[no-any-return]
-
-
-def _vote_image(node: Node, boxes: Array) -> Array:
-    count = len(node.inputs)
-    return _image(node, np.stack([boxes[:count, 0], boxes[-count:, 1]], axis=1))
-
-
-def _strongest(products: Sequence[tuple[float, list[int]]], boxes: Array) -> Array:
-    strongest = np.max([cf * (boxes[factors] / ONE).prod(axis=0) for cf, factors in products], axis=0)
-    return np.where(strongest < FIRING, 0, np.rint(ONE * strongest))

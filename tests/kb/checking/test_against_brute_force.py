@@ -35,7 +35,13 @@ class Everything:
 
     def degrees(self, kb=None):
         diagnoses = kb.diagnose_many(self.cases) if kb else self.diagnoses
-        return list(zip(*(diagnoses.column(goal, "bounds") for goal in diagnoses.goals), strict=True))
+        columns = []
+        for outcomes, codes in map(diagnoses.outcomes, diagnoses.goals):
+            summaries = [
+                (each.status, {v: (round(a, 9), round(b, 9)) for v, (a, b) in each.bounds.items()}) for each in outcomes
+            ]
+            columns.append([summaries[code] for code in codes])
+        return list(zip(*columns, strict=True))
 
     def matters(self, input):
         seen = {}

@@ -37,3 +37,8 @@ def test_expectations(given, expect, failure):
 def test_a_rule_has_not_fired_if_its_premise_is_open_or_its_conclusion_was_given():
     tests = 'test "t" given a = no, b = no, out = on expect out = on  test "u" given b = yes expect tags = blue'
     assert [rule.name for rule in run_tests(loads(BASE + tests)).unfired] == ["on", "off"]
+
+
+def test_a_value_that_leads_for_now_has_not_been_ruled_out():
+    rules = 'rule likely: out = off cf 0.7  test "t" given x = 1 expect out != off'
+    assert not run_tests(loads(BASE.replace("rule off", "# rule off") + rules)).passed
