@@ -2,9 +2,12 @@
 
 import io
 import sys
+from functools import cache
 
 import click
 
+from ...kb.consultation.session import Session
+from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import RoughcutError
 from ...solver.files import STANDARD_INPUT
 from ..consultation.dialogue import Dialogue, Reader, refuse_to_replace
@@ -47,12 +50,7 @@ def command(
     answers = (saved.answers if saved else {}) | named_facts(kb, facts)
     session = kb.consult(answers, goals or (saved.chosen_goals if saved else None))
     screen = Screen(session, err=as_json)
-    if sys.stdin.isatty():
-        from ..consultation.prompt import Prompt
-
-        read: Reader = Prompt(kb, session).read
-    else:
-        read = _piped(screen)
+    read = _typed(kb, session) if sys.stdin.isatty() else _piped(screen)
     Dialogue(kb, session, screen, save or resume, autosave=bool(save)).run(read)
     explanations = {goal: session.how(goal) for goal in session.goals if explain}
     if as_json:
@@ -63,6 +61,18 @@ def command(
     else:
         for explanation in explanations.values():
             screen.explanation(explanation)
+
+
+def _typed(kb: KnowledgeBase, session: Session) -> Reader:
+    """Reads from a terminal. The line editor is slow to import, so it is loaded once the first question is in view."""
+
+    @cache
+    def prompt() -> Reader:
+        from ..consultation.prompt import Prompt
+
+        return Prompt(kb, session).read
+
+    return lambda question: prompt()(question)
 
 
 def _piped(screen: Screen) -> Reader:

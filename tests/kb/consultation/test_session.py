@@ -174,6 +174,7 @@ def test_a_number_is_compared_with_the_rows_near_it():
     rows = "".join(
         f"| {size} | {'ab'[size % 2]} | {'yes' if size > 50 and size % 2 else 'no'} |\n" for size in range(100)
     )
-    kb = loads(f"table t -> ill\n| size | kind | ill |\n{rows}rule r: if size > 50 and kind = b then ill = yes")
+    table = f"attribute size: number\ntable t -> ill\n| size | kind | ill |\n{rows}"
+    kb = loads(table + "rule r: if size > 50 and kind = b then ill = yes")
     (candidate,) = kb.consult({"size": 80.5}).candidates("ill")
     assert candidate.share == 0.5 and candidate.cases < 25
