@@ -42,6 +42,12 @@ def test_each_status_is_put_in_words(connect, kb_file, client):
     assert "No rule gives it a value" in page(other, a="no")
 
 
+def test_a_goal_that_no_rule_concludes_is_asked_and_has_no_why_not(connect, kb_file):
+    page = words(connect(kb_file("attribute a: yes, no\ngoal a")).post("/", json={"open": ["why", "how-1", "not-1-0"]}))
+    assert "Question 1" in page
+    assert "Why not" not in page
+
+
 def test_only_the_fresh_answer_has_to_fit(client):
     answers = {"age": 500, "gone": ["x"], "temperature": "normal"}
     assert words(client.post("/", json={"answers": answers})).count("no longer takes this answer") == 2
