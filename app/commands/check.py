@@ -62,7 +62,8 @@ def _say_report(report: Report, path: str) -> None:
         shown.add(problem.place)
     counts = {severity: report.count(severity) for severity in _COLOURS}
     tally = [f"{count:,} {severity}{'s' * (count > 1)}" for severity, count in counts.items() if count]
-    say(f"{path}: {', '.join(['no faults found'] * report.passed + tally)}", bold=True)
+    verdict = "no faults found" if report.complete else "no faults found in what could be decided"
+    say(f"{path}: {', '.join([verdict] * report.passed + tally)}", bold=True)
 
 
 def _say_graph(model: Model) -> None:
