@@ -26,7 +26,7 @@ _WRITTEN = {
 _TO_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _TO_ASCII = {ord("−"): ord("-")} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _GENOTYPE = re.compile(r"(?:([^\W\d_])[/|]?\1++[ /;-]?)++")
-_LONGEST_NUMBER = 300
+_LONGEST_NUMBER = 400  # room for any float, written out in full
 _INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f "
 
 
