@@ -10,6 +10,7 @@ from typing import Any, TypedDict, Unpack
 import networkx as nx
 
 from ..budget import Budget, OutOfTime
+from ..collector import building
 from ..exact import Number, plain
 from ..hitting.engines import Method
 from ..hitting.minimum import Elements, HittingSet, Progress, Status, solve, whole_costs
@@ -119,6 +120,7 @@ class _Job:
         self.weights, self._unit = whole_costs(weights.values())
         self._items, self._progress = list(weights), progress
 
+    @building()
     def neighbours(self, graph: nx.Graph) -> list[list[int]]:
         number = {node: index for index, node in enumerate(self._items)}.__getitem__
         adjacent = dict(graph.adjacency())
@@ -156,6 +158,7 @@ class _Job:
         return plain(int(whole) * self._unit)
 
 
+@building()
 def _independent(job: _Job, neighbours: Sequence[Collection[int]], report: Progress) -> tuple[set[int], int]:
     """The heaviest independent set found, and a weight that none exceeds."""
     allowed = [node for node, others in enumerate(neighbours) if node not in others]
@@ -177,6 +180,7 @@ def _independent(job: _Job, neighbours: Sequence[Collection[int]], report: Progr
     return chosen, total - int(cover.lower_bound or 0)
 
 
+@building()
 def _clique(job: _Job, neighbours: Sequence[Collection[int]]) -> tuple[list[int], int]:
     """The heaviest clique found, and a weight that none exceeds."""
     ranked = sorted((node for node, weight in enumerate(job.weights) if weight), key=lambda node: len(neighbours[node]))

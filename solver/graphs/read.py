@@ -6,6 +6,7 @@ from xml.etree.ElementTree import ParseError
 
 import networkx as nx
 
+from ..collector import building
 from ..errors import Place, RoughcutError, unknown_name
 from ..files import FileName, read_text
 from .dimacs import has_problem_line, parse_graph
@@ -45,6 +46,7 @@ def _built_in(name: str) -> nx.Graph:
     return makers[key]()
 
 
+@building()
 def _from_file(path: FileName, directed: bool) -> nx.Graph:
     file, suffix = str(path), Path(path).suffix.lower()
     if suffix in _OTHER_FORMATS:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import inline, kernel, lowest_bit
+from ..compiled import inline, kernel
+from ..lanes import lowest_bit
 from . import bitsets
 from .bitsets import Flags, Words
 from .bounds import Bounds, Engine

@@ -1,3 +1,5 @@
+import random
+
 import networkx as nx
 import pytest
 from brute_graphs import formulas, set_families, small_graphs, solutions, verdict
@@ -55,6 +57,13 @@ def test_covering_reductions_keep_the_answer_and_map_solutions_back(reduction, d
 def test_reductions_decide_formulas(reduction, formula):
     answer, models = reduction.solve(formula), solutions(formula)
     assert answer.solution in models if models else answer.status == "no"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_formula_of_twenty_variables_as_a_reduct(seed):
+    draw = random.Random(seed)
+    formula = graphs.Formula([[draw.choice([x, -x]) for x in draw.sample(range(1, 21), 3)] for _ in range(91)])
+    assert graphs.sat_to_reduct.solve(formula).status == formula.solve().status
 
 
 @pytest.mark.parametrize("reduction", FROM_SAT, ids=repr)
