@@ -4,6 +4,12 @@ from .dsl.problems import KnowledgeBaseError as KnowledgeBaseError
 from .dsl.problems import Problem as Problem
 from .kb.authoring.learned import rules_text as rules_text
 from .kb.authoring.learned import write_rules as write_rules
+from .kb.checking.check import Report as Report
+from .kb.checking.check import check as check
+from .kb.checking.check import check_file as check_file
+from .kb.checking.graph import dependency_graph as dependency_graph
+from .kb.checking.graph import input_influence as input_influence
+from .kb.checking.testing import run_tests as run_tests
 from .kb.consultation.session import Candidate as Candidate
 from .kb.consultation.session import Question as Question
 from .kb.consultation.session import Session as Session

@@ -1,5 +1,7 @@
 """The `roughcut` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -94,12 +96,13 @@ def commands() -> None:
 
 def main() -> None:
     """Run the command line."""
+    atexit.register(gc.freeze)  # the last collection would take a tenth of a short command's time
     try:
         commands(prog_name="roughcut")
     except SystemExit as end:
-        if not compiling():
+        if end.code != INTERRUPTED and not compiling():
             raise
         sys.stdout.flush()
         os._exit(
             end.code if isinstance(end.code, int) else 1
-        )  # a job that stopped early does not wait for the compiler
+        )  # a job that stopped early does not wait for other threads

@@ -6,6 +6,7 @@ from pathlib import Path
 
 SUITES = sorted(path.stem for path in (Path(__file__).parent / "suites").glob("[a-z]*.py"))
 
-for name in sys.argv[1:] or SUITES:
-    for figure in importlib.import_module(f".suites.{name}", __package__).figures():
-        print(figure, flush=True)
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SUITES:
+        for figure in importlib.import_module(f".suites.{name}", __package__).figures():
+            print(figure, flush=True)

@@ -1,5 +1,7 @@
 """What every suite shares: the clock, and the record of one measurement against its target."""
 
+import importlib
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -48,3 +50,39 @@ def process_seconds(command: Sequence[object], repeat: int = 7) -> float:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     words = [str(word) for word in command]
     return seconds(lambda: subprocess.run(words, env=environment, check=True, capture_output=True), repeat)
+
+
+def within(
+    limit: float, job: Callable, *arguments: object, imports: str = "os", repeat: int = 1
+) -> tuple[float, object]:
+    """The seconds and result of a job in a new process, or `limit` and `None` if it has to be killed.
+
+    The clock starts once the arguments have arrived and the module `imports` is loaded.
+    """
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_report, args=(theirs, job, arguments, imports, repeat))
+    process.start()
+    theirs.close()
+    try:
+        ours.recv()
+        taken, result = ours.recv() if ours.poll(limit + min(repeat - 1, 1) * 0.7) else (limit, None)
+        return (taken, result) if taken < limit else (limit, None)
+    finally:
+        process.kill()
+        process.join()
+
+
+def _report(pipe, job: Callable, arguments: tuple, imports: str, repeat: int) -> None:
+    importlib.import_module(imports)
+    pipe.send("started")
+    results = []
+    taken = seconds(lambda: results.append(job(*arguments)), repeat, enough=0.3)
+    pipe.send((taken, results[0]))
+
+
+def shared_table(name: str):
+    """One of the public tables."""
+    import roughcut
+
+    return roughcut.read_table(SHARED / f"tables/{name}.csv")

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..dsl.problems import KnowledgeBaseError, Problem
+from ..solver.collector import building
 from ..solver.files import FileName, read_text
-from .collector import building
 from .compiler.compile import Compilation, compile_text
 from .engine.diagnosis import Diagnosis
 from .engine.engine import Engine

@@ -18,16 +18,6 @@ _unregistered: list[Callable[..., Any]] = []
 _one_at_a_time = threading.Lock()
 
 
-def popcount(word: int) -> int:
-    """The number of 1 bits in a 64-bit word."""
-    return (int(word) & 0xFFFF_FFFF_FFFF_FFFF).bit_count()
-
-
-def lowest_bit(word: int) -> int:
-    """The position of the lowest 1 bit of a word that is not 0."""
-    return (int(word) & -int(word)).bit_length() - 1
-
-
 class Kernel(Generic[P, R]):
     """A function that runs compiled and without the GIL. `plain` is the same function, interpreted."""
 
@@ -59,11 +49,12 @@ class Kernel(Generic[P, R]):
     def _load(self, arguments: tuple[object, ...]) -> None:
         with _one_at_a_time:
             import numba
-            from numba.core.event import install_listener
+            from numba.core.event import Listener, install_listener
             from numba.extending import register_jitable
 
-            from .intrinsics import announcer
+            from . import intrinsics  # noqa: F401
 
+            announcer = type("Announcer", (Listener,), {"on_start": lambda *_: _announce(), "on_end": lambda *_: None})
             while _unregistered:
                 register_jitable(forceinline=True, _nrt=False, error_model="numpy")(_unregistered.pop())
             if self._dispatcher is None:
@@ -72,9 +63,17 @@ class Kernel(Generic[P, R]):
                     self._dispatcher = compiler(cache=True)(self.plain)
                 except RuntimeError:  # neither the installation nor the home folder can be written
                     self._dispatcher = compiler()(self.plain)
-            with install_listener("numba:compile", announcer):
+            with install_listener("numba:compile", announcer()):
                 self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
             self.loaded = True
+
+
+@functools.cache
+def _announce() -> None:
+    """Say, once, that code is being compiled and not just loaded from the cache."""
+    import logging
+
+    logging.getLogger("roughcut").warning("compiling for this machine; this happens once and takes a few seconds")
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

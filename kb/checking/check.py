@@ -8,9 +8,9 @@ from typing import Any
 from ...dsl.problems import Problem, Severity
 from ...dsl.tokens import tokenize
 from ...solver.budget import Budget, OutOfTime
+from ...solver.collector import building
 from ...solver.errors import Place
 from ...solver.files import FileName, read_text
-from ..collector import building
 from ..compiler.compile import Compilation, compile_text
 from ..knowledge_base import KnowledgeBase
 from .coverage import find_conflicts, find_gaps

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from ...dsl import tree
 from ...dsl.problems import KnowledgeBaseError, Problem
+from ...solver.collector import building
 from ...solver.errors import Place, RoughcutError, unknown_name
 from ...solver.files import FileName, read_text
 from ...solver.tables.table import Table
 from ..attributes import Attribute
-from ..collector import building
 from ..conditions import attributes_in
 from ..model import DEFAULT_THRESHOLD, Model
 from .declarations import check_mentions, declare_attributes

@@ -9,13 +9,13 @@ from typing import Any, overload
 
 import numpy as np
 
+from ...solver.collector import building
 from ...solver.display import html_grid
 from ...solver.errors import RoughcutError, likely_word, listing
 from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ...solver.tables.table import Column
 from ..attributes import Attribute
-from ..collector import building
 from .circuit import Array, Floats
 from .diagnosis import Diagnosis
 from .distinct import distinct_cases, distinct_outcomes

@@ -16,13 +16,14 @@ from .pieces import LARGEST_COST
 from .sat import sat_engine
 from .search import Round, search_engine
 from .source import ListedClauses
+from .swaps import swap_engine
 
 ENGINES = ("auto", "sat", "search")
 
 _HEAD_START = 0.15  # SAT's work before the search is loaded: about as long as the loading takes
 _SHORT_CLAUSE = 6  # SAT and the search do about equally well on clauses of this length
 _SAT_STALLS = math.log(3000)  # with long clauses and a tree of this size, SAT needs longer than its head start
-_SEARCH_STALLS = 120  # the logarithm of a tree that no bound of the search can tame
+_SEARCH_STALLS = 9  # times the clauses' length: the logarithm of a tree that is better left to SAT
 
 
 @dataclass(frozen=True)
@@ -62,23 +63,30 @@ class _Turn:
 
 def _line_up(bounds: Bounds, engine: str, crew: Crew, current: Round) -> list[_Turn]:
     """SAT wins where clauses are short or the optimum is large; the search, where they are long and it is small."""
-    source, sat = bounds.source, _Turn(sat_engine(bounds))
+    source, length, depth = bounds.source, bounds.clause_length, len(bounds.best)
+    lists, fits = source.lists if isinstance(source, ListedClauses) else None, bounds.costs[-1] * depth < LARGEST_COST
+    sat, others, head_start = _Turn(sat_engine(bounds)), [], _HEAD_START
     if engine == "sat":
         return [sat]
-    length, depth = bounds.clause_length, len(bounds.best)
-    if isinstance(source, ListedClauses) and length == 2 and source.size <= pairs.MOST_ELEMENTS:
-        search, head_start = [_Turn(pairs.pair_engine(bounds, source.lists))], _HEAD_START / 5
-    elif engine == "auto" and (depth * math.log(length) > _SEARCH_STALLS or bounds.upper > LARGEST_COST):
-        return [sat]
-    elif bounds.upper > LARGEST_COST:
-        raise RoughcutError("the costs have too many digits for the search, which adds them in 64 bits; use SAT")
-    else:
-        search = [_Turn(search_engine(bounds, crew, current)), _Turn(improvement_engine(bounds), 0.02, share=0.1)]
-        tree = (depth - 1) * math.log(length) - math.lgamma(depth)
-        head_start = 0 if length > 2 * _SHORT_CLAUSE and tree > _SAT_STALLS else _HEAD_START
+    if lists and length == 2 and source.size <= pairs.MOST_ELEMENTS:
+        others.append(_Turn(pairs.pair_engine(bounds, lists)))
+        head_start /= 5
+    elif fits and (engine == "search" or depth * math.log(length) < min(_SEARCH_STALLS * length, 150)):
+        others.append(_Turn(search_engine(bounds, crew, current)))
         sat.share = min((_SHORT_CLAUSE / length) ** 3, 4)
-    sat.clock = -head_start / sat.share if head_start else 0.5
-    return search if engine == "search" else [sat, *search]
+        if length > 2 * _SHORT_CLAUSE and (depth - 1) * math.log(length) - math.lgamma(depth) > _SAT_STALLS:
+            head_start = -0.5 * sat.share
+    elif engine == "search":
+        raise RoughcutError("the costs have too many digits for the search, which adds them in 64 bits; use SAT")
+    if fits:
+        improver = swap_engine(bounds, lists) if lists else improvement_engine(bounds)
+        others.append(_Turn(improver, 0 if lists else 0.02, share=0.3 if lists else 0.1))
+    if engine == "search":
+        return others
+    sat.clock = -head_start / sat.share
+    if lists:  # an unlucky run of cores can take ages, and a second run is seldom as unlucky
+        others.append(_Turn(sat_engine(bounds, newest_first=True), clock=0.7, share=sat.share / 2))
+    return [sat, *others]
 
 
 def close_gap(bounds: Bounds, method: Method, crew: Crew) -> None:

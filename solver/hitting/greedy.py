@@ -46,6 +46,17 @@ def greedy_picks(clauses: Sequence[Sequence[int]], costs: Sequence[int]) -> list
     return picks
 
 
+def price_bound(clauses: Iterable[Sequence[int]], costs: Sequence[int]) -> int:
+    """A lower bound: each clause, the shortest first, charges all its elements what the poorest has left."""
+    left, total = list(costs), 0
+    for clause in sorted(clauses, key=len):
+        if price := min(map(left.__getitem__, clause)):
+            total += price
+            for element in clause:
+                left[element] -= price
+    return total
+
+
 def sampled_picks(source: ClauseSource, costs: Sequence[int]) -> tuple[list[int], list[Words]]:
     """The same rule, on a fresh sample of the missed clauses at each step. Returns the samples too."""
     prices = np.array(costs, np.float64)

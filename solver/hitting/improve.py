@@ -7,8 +7,8 @@ from .bounds import Bounds, Engine
 from .greedy import pruned
 from .pieces import STEP_WORK, Explorer, Task
 
-_POOL_WORDS = 1 << 13
-_STEPS = 150_000  # for one replacement; the number of elements dropped adapts to it
+_POOL = 1 << 12
+_STEPS = 400_000  # for one replacement; the number of elements dropped adapts to it
 _SETUP_WORK = 1e-3
 
 
@@ -26,13 +26,13 @@ def improvement_engine(bounds: Bounds) -> Engine:
             continue
         source, costs = bounds.source.narrowed(fixed, elements), [bounds.costs[element] for element in elements]
         freed, steps = bounds.cost([barred, *others]), 0
-        task = Task.of(source, costs, freed / (1 + len(others)), _POOL_WORDS)
+        task = Task.of(source, costs, freed / (1 + len(others)), _POOL)
         for budget in freed - 1, freed:
-            outcome = Explorer(replace(task, budget=budget)).explore(task.whole, bounds.budget.check, _STEPS)
+            outcome = Explorer(replace(task, budget=budget, most_steps=_STEPS)).explore(task.whole, bounds.budget.check)
             steps += outcome.steps
             if outcome.solution is not None:
                 current = pruned(bounds.source, [*fixed, *(elements[element] for element in outcome.solution)])
                 bounds.offer(current)
                 break
-        depth = min(max(depth + (0.2 if outcome.finished else -0.1), 2), len(current))
+        depth = min(max(depth + (-0.1 if outcome.rest else 0.2), 2), len(current))
         yield _SETUP_WORK + steps * STEP_WORK

@@ -8,7 +8,8 @@ critical clause of a chosen one would make that one needless, so it is not allow
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled import inline, kernel, lowest_bit, popcount
+from ..compiled import inline, kernel
+from ..lanes import lowest_bit, popcount
 from .bitsets import Words
 
 Integers = NDArray[np.int64]

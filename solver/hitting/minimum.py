@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from ..budget import Budget
+from ..collector import building
 from ..display import Displayed
 from ..errors import RoughcutError, unknown_name
 from ..exact import Number, as_fraction, plain
@@ -135,7 +136,8 @@ def solve(
     needed = {*elements.required, *forced}
     fixed = needed.union(free)
     rest = sorted((element for element in elements.optional if element not in fixed), key=costs.__getitem__)
-    parts = Parts(source.narrowed(sorted(fixed), rest), [costs[element] for element in rest], budget)
+    with building():
+        parts = Parts(source.narrowed(sorted(fixed), rest), [costs[element] for element in rest], budget)
     paid, price = sum(costs[element] for element in needed), elements.price
     interrupted = parts.solve(
         method, progress and (lambda lower, upper: progress(price(paid + lower), price(paid + upper)))
@@ -149,6 +151,7 @@ def solve(
     return HittingSet(elements.named(solution), price(cost), status, price(lower), budget.elapsed, interrupted, lower)
 
 
+@building()
 def numbered(sets: Iterable[Iterable[E]], others: Iterable[E] = ()) -> tuple[ListedClauses, list[E]]:
     """Sets of anything as a source, and its elements: sorted if they can be, so that no hash order shows."""
     clauses = [dict.fromkeys(members) for members in sets]

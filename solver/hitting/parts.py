@@ -9,15 +9,26 @@ from ..budget import Budget, OutOfTime
 from . import bitsets
 from .bounds import Bounds
 from .engines import Method, close_gap
-from .greedy import greedy_picks, pruned, sampled_picks
+from .greedy import greedy_picks, price_bound, pruned, sampled_picks
 from .presolve import Presolved
 from .source import ClauseSource, ListedClauses
+
+_WIDE = 40
+
+
+def _has_short_clauses(source: ClauseSource) -> bool:
+    """Such a source is a graph problem in disguise, and gains from being listed and presolved."""
+    sizes = bitsets.sizes(source.missed((), 64))
+    return len(sizes) > 0 and sizes.max() <= 3
 
 
 class Parts:
     """Listed clauses are presolved and may fall apart. Lazy ones are one part. Costs are positive and ascending."""
 
     def __init__(self, source: ClauseSource, costs: Sequence[int], budget: Budget) -> None:
+        if not isinstance(source, ListedClauses) and source.size > _WIDE and _has_short_clauses(source):
+            every = source.every_clause(1000)
+            source = source if every is None else ListedClauses(bitsets.to_lists(every, source.size), source.size)
         self.source, self.costs, self.budget = source, costs, budget
         self.parts: list[tuple[Sequence[int], Bounds]]  # each with its elements
         if isinstance(source, ListedClauses):
@@ -32,7 +43,9 @@ class Parts:
         numbers, costs = {element: at for at, element in enumerate(members)}, [self.costs[e] for e in members]
         source = ListedClauses([[numbers[element] for element in clause] for clause in clauses], len(members))
         first = pruned(source, greedy_picks(source.lists, costs))
-        return members, Bounds(source, costs, self.budget, first, costs[0], fmean(map(len, clauses)))
+        return members, Bounds(
+            source, costs, self.budget, first, price_bound(source.lists, costs), fmean(map(len, clauses))
+        )
 
     def _lazy(self) -> list[tuple[Sequence[int], Bounds]]:
         picks, samples = sampled_picks(self.source, self.costs)

@@ -15,10 +15,10 @@ from . import search_kernel as kernel
 from .bitsets import Words
 from .source import ClauseSource
 
-_SLICE = 1_000_000  # steps between looks at the clock
+_SLICE = 4_000_000  # steps between looks at the clock
 _DRAW = 256  # clauses taken from the source for each false candidate
-_DRAW_STEPS = 20_000
-STEP_WORK = 1e-8
+_DRAW_STEPS = 40_000
+STEP_WORK = 4e-9
 LARGEST_COST = 1 << 60
 
 
@@ -39,14 +39,16 @@ class Task:
     complete: bool
     """Whether a set that hits the pool hits every clause."""
     budget: int = 0
+    most_steps: int = 0
+    """What is left of a piece after so many steps comes back as new pieces."""
 
     @classmethod
-    def of(cls, source: ClauseSource, costs: Sequence[int], typical_cost: float, pool_words: int) -> "Task":
+    def of(cls, source: ClauseSource, costs: Sequence[int], typical_cost: float, pool_size: int) -> "Task":
         """Draw the pool. A clause with few cheap elements is a good one, however many dear elements it has."""
         limits = typical_cost * 0.7, math.ceil(typical_cost * 1.3), typical_cost * 2.5
         counts = sorted({bisect_right(costs, limit) for limit in limits} - {0}) or [len(costs)]
         tiers = np.stack([bitsets.mask(range(count), len(costs)) for count in counts])
-        return cls(source, costs, *source.pool(max(pool_words // tiers.shape[1], 256), tiers))
+        return cls(source, costs, *source.pool(max(pool_size * 4 // max(tiers.shape[1], 4), 1), tiers))
 
     @property
     def whole(self) -> Piece:
@@ -57,8 +59,8 @@ class Outcome(NamedTuple):
     """What exploring a piece gave. It depends on the task and the piece alone."""
 
     solution: list[int] | None
-    finished: bool
-    """With no solution, this is a proof that the piece has none."""
+    rest: list[Piece]
+    """With no solution, the piece can have one only in these."""
     steps: int
     drawn: Words
     """The clauses that false candidates brought in."""
@@ -74,31 +76,31 @@ class Explorer:
         levels = sum(1 for _ in takewhile(task.budget.__ge__, accumulate(task.costs))) + 2
         self.frames = np.zeros((levels, kernel.FRAME), np.int64)
         self.allowed = np.zeros((levels + 1, self.words), np.int64)
-        self.order = np.empty((levels, len(self.costs)), np.int64)
+        self.order = np.empty((levels + 1, max(len(self.costs), kernel.LARGEST_SAMPLE)), np.int64)
         self.state = np.zeros(5, np.int64)
-        self.lists = np.empty((levels, 0), np.int64)
-        self._append(task.pool)
+        self.lists = np.empty((levels, self.words, 0), np.int64)
+        self._end_list_with(task.pool, 0)
 
-    def _append(self, clauses: Words) -> None:
-        start = self.frames[0, kernel.FILLED] * self.words
-        end = start + clauses.size
-        if (needed := end + (kernel.PADDING + 1) * self.words) > self.lists.shape[1]:
-            old, self.lists = self.lists, np.empty((len(self.lists), (needed * 5 // 4 + 4 * _DRAW) & -8), np.int64)
-            for level, filled in enumerate(self.frames[:, kernel.FILLED] * self.words):
-                if filled:
-                    self.lists[level, : filled + kernel.PADDING] = old[level, : filled + kernel.PADDING]
-        self.lists[0, start:end] = clauses.ravel()
-        self.lists[0, end : end + kernel.PADDING] = -1
-        self.frames[0, kernel.FILLED] += len(clauses)
+    def _end_list_with(self, clauses: Words, start: int) -> None:
+        """Put clauses into the root's list at `start`, as its last."""
+        end = start + len(clauses)
+        if end + kernel.PADDING > self.lists.shape[2]:
+            old, room = self.lists, (end * 5 // 4 + 4 * _DRAW) // 16 * 16 + 8
+            self.lists = np.empty((len(old), self.words, room), np.int64)
+            for level, filled in enumerate(self.frames[:, kernel.FILLED].tolist()):
+                used = min(filled + kernel.PADDING, old.shape[2])
+                self.lists[level, :, :used] = old[level, :, :used]
+        self.lists[0, :, start:end] = clauses.T
+        self.lists[0, :, end : end + kernel.PADDING] = -1
+        self.frames[0, kernel.FILLED] = end
 
     def _enter(self, piece: Piece) -> bool:
         """Put a piece on the stack, unless it is over the budget already."""
         left = self.task.budget - sum(self.task.costs[element] for element in piece.chosen)
         if left < 0:
             return False
-        depth, pool_size = len(piece.chosen), len(self.task.pool)
-        self.frames[0, kernel.FILLED] = pool_size
-        self.lists[0, pool_size * self.words :][: kernel.PADDING] = -1
+        depth = len(piece.chosen)
+        self._end_list_with(self.task.pool[:0], len(self.task.pool))
         self.frames[1:] = 0
         self.frames[1 : depth + 1, kernel.PICK] = piece.chosen
         self.frames[depth, kernel.LEFT], self.frames[depth, kernel.TODO] = left, kernel.UNOPENED
@@ -109,26 +111,38 @@ class Explorer:
     def _run(self, steps: int) -> int:
         return kernel.explore(self.lists, self.frames, self.allowed, self.order, self.costs, self.state, steps)
 
-    def explore(self, piece: Piece, check: Callable[[], None], most_steps: float = math.inf) -> Outcome:
+    def explore(self, piece: Piece, check: Callable[[], None]) -> Outcome:
         """Look for the piece's first hitting set. `check` is called often, and raises to stop the search."""
-        solution, status = None, kernel.PAUSED if self._enter(piece) else kernel.EXHAUSTED
-        if status == kernel.EXHAUSTED:
-            return Outcome(None, True, 0, self.task.pool[:0])
-        while status != kernel.EXHAUSTED and solution is None and self.state[kernel.STEPS] < most_steps:
+        if not self._enter(piece):
+            return Outcome(None, [], 0, self.task.pool[:0])
+        solution, status = None, kernel.PAUSED
+        while status != kernel.EXHAUSTED and solution is None and (left := self.task.most_steps - self._steps) > 0:
             check()
-            status = self._run(int(min(_SLICE, most_steps - self.state[kernel.STEPS])))
+            status = self._run(min(_SLICE, left))
             if status == kernel.CANDIDATE:
                 solution = self._confirmed()
-        drawn = self.lists[0, self.task.pool.size : self.frames[0, kernel.FILLED] * self.words].reshape(-1, self.words)
-        return Outcome(solution, status == kernel.EXHAUSTED, int(self.state[kernel.STEPS]), drawn.copy())
+        levels = () if status == kernel.EXHAUSTED else range(self.state[kernel.DEPTH], len(piece.chosen) - 1, -1)
+        drawn = self.lists[0, :, len(self.task.pool) : self.frames[0, kernel.FILLED]].T.copy()
+        return Outcome(
+            solution, [self._node(level) for level in levels if self.frames[level, kernel.TODO]], self._steps, drawn
+        )
+
+    @property
+    def _steps(self) -> int:
+        return int(self.state[kernel.STEPS])
+
+    def _node(self, level: int) -> Piece:
+        """What a level of the stack has yet to explore."""
+        picks = self.frames[1 : level + 1, kernel.PICK].tolist()
+        return Piece(tuple(picks), int.from_bytes(self.allowed[level].tobytes(), "little"))
 
     def _confirmed(self) -> list[int] | None:
         """The kernel's candidate, if the source agrees. If not, the clauses that it misses join the list."""
-        picks = self.frames[1 : self.state[kernel.DEPTH] + 1, kernel.PICK].tolist()
+        picks = self._node(self.state[kernel.DEPTH]).chosen
         candidate = sorted({*picks, *self.state[[kernel.LAST, kernel.NEXT_TO_LAST]].tolist()} - {-1})
         if self.task.complete or not len(missed := self.task.source.missed(candidate, _DRAW)):
             return candidate
-        self._append(missed)
+        self._end_list_with(missed, self.frames[0, kernel.FILLED])
         self.state[kernel.STEPS] += _DRAW_STEPS
         return None
 
@@ -139,7 +153,7 @@ class Explorer:
         if self._run(-1) == kernel.CANDIDATE:
             return None
         depth = len(piece.chosen)
-        allowed, children = int.from_bytes(self.allowed[depth].tobytes(), "little"), []
+        allowed, children = self._node(depth).allowed, []
         for element in reversed(self.order[depth, : self.frames[depth, kernel.TODO]].tolist()):
             allowed &= ~(1 << element)
             children.append(Piece((*piece.chosen, element), allowed))

@@ -8,6 +8,7 @@ A model that misses some clauses of the source brings those clauses in.
 from collections.abc import Generator, Sequence
 from typing import Any, TypeVar
 
+from ..collector import building
 from . import bitsets
 from .bounds import Bounds, Engine
 from .greedy import occurrences, pruned
@@ -19,15 +20,15 @@ Working = Generator[float, None, T]
 
 _DRAW = 24  # clauses taken from the source for each false candidate
 _SMALL_CORE = 64  # a larger core costs more calls to shrink than it saves
-_CALL_WORK, _DRAW_WORK, _PROPAGATION_WORK, _LITERAL_WORK = 1e-5, 2e-4, 1e-7, 1e-7
+_CALL_WORK, _DRAW_WORK, _CONFLICT_WORK, _LITERAL_WORK = 1e-5, 2e-4, 1.5e-5, 2e-7
 
 
-def sat_engine(bounds: Bounds) -> Engine:
-    """Raise the lower bound core by core, until a hitting set meets it."""
-    from pysat.solvers import Minisat22
+def sat_engine(bounds: Bounds, newest_first: bool = False) -> Engine:
+    """Raise the lower bound core by core, until a hitting set meets it. The order of assumptions decides the cores."""
+    from pysat.solvers import Maplesat
 
-    with Minisat22() as solver:
-        yield from _CoreGuided(solver, bounds).run()
+    with Maplesat() as solver:
+        yield from _CoreGuided(solver, bounds).run(-1 if newest_first else 1)
 
 
 class _CoreGuided:
@@ -40,18 +41,19 @@ class _CoreGuided:
         self.weights = {-(element + 1): cost for element, cost in enumerate(bounds.costs)}
         self.counters: dict[int, tuple[Any, int, int]] = {}  # "at most k of a core fail" -> totalizer, k, weight
         self.waiting: list[tuple[list[int], int]] = []  # cores that have no totalizer yet
-        self.propagations = 0
+        self.conflicts = 0
 
-    def run(self) -> Engine:
+    def run(self, direction: int) -> Engine:
         self.solver.set_phases(list(self.weights))
         if isinstance(self.source, ListedClauses):
-            self.add(self.source.lists)
-            self.pay_for_cliques(self.source.lists)
+            with building():
+                self.add(self.source.lists)
+                self.pay_for_cliques(self.source.lists)
         else:
             self.add(bitsets.to_lists(self.source.missed((), _DRAW), self.source.size))
         level = max(self.weights.values(), default=0) / 2  # heavy assumptions first: their cores gain the most
         while not self.bounds.closed:
-            assumptions = [literal for literal, weight in self.weights.items() if weight > level]
+            assumptions = [literal for literal, weight in self.weights.items() if weight > level][::direction]
             if not (yield from self.solve(assumptions)):
                 self.pay((yield from self.shrunk(self.solver.get_core())))
                 continue
@@ -68,8 +70,10 @@ class _CoreGuided:
                 level = max((weight for weight in self.weights.values() if weight <= level), default=0) / 2
 
     def add(self, clauses: Sequence[Sequence[int]]) -> None:
-        for clause in clauses:
+        for count, clause in enumerate(clauses):
             self.solver.add_clause([element + 1 for element in clause])
+            if not count & 0xFFF:
+                self.bounds.budget.check()
 
     def solve(self, assumptions: list[int], slices: float = float("inf")) -> Working[bool | None]:
         """Whether the assumptions can all hold; `None` if so many slices of conflicts do not tell."""
@@ -84,8 +88,8 @@ class _CoreGuided:
         return None
 
     def work(self, assumptions: int) -> float:
-        before, self.propagations = self.propagations, self.solver.accum_stats()["propagations"]
-        return float(_CALL_WORK + (self.propagations - before) * _PROPAGATION_WORK + assumptions * _LITERAL_WORK)
+        before, self.conflicts = self.conflicts, self.solver.accum_stats()["conflicts"]
+        return float(_CALL_WORK + (self.conflicts - before) * _CONFLICT_WORK + assumptions * _LITERAL_WORK)
 
     def shrunk(self, core: list[int]) -> Working[list[int]]:
         """Drop the assumptions that a core does not need, the lightest first, while that stays easy."""
@@ -161,7 +165,7 @@ class _CoreGuided:
                 self.bounds.budget.check()
                 clique = [literal]
                 while candidates:
-                    clique.append(min(candidates, key=lambda other: (len(rivals[other]), other)))
+                    clique.append(min(candidates, key=lambda x: (candidates.isdisjoint(rivals[x]), len(rivals[x]), x)))
                     candidates &= rivals[clique[-1]]
                 self.top += 1
                 self.solver.add_clause([-self.top, *clique])

@@ -3,7 +3,7 @@
 Level d of the stack has d elements chosen. It branches on an uncovered clause with few allowed elements, and an element
 that has been tried is barred from its later siblings, so that no set is visited twice.
 
-Each level has its own list of uncovered clauses, `lists[d]`, with `words` words to a clause. Invariant: that list is
+Each level has its own list of uncovered clauses; `lists[d, w, i]` is word w of its clause i. Invariant: that list is
 what is left of the first `CURSOR` clauses of the list above, once those with the level's `PICK` are gone. Lists grow
 only on demand, since most nodes are refuted by their first few dozen clauses. Clauses added to `lists[0]` therefore
 reach every level by themselves, and the search can pause at a candidate and go on.
@@ -14,7 +14,8 @@ Elements are numbered in ascending order of cost.
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled import inline, kernel, lowest_bit, popcount
+from ..compiled import inline, kernel
+from ..lanes import RUN, copy_lacking, lowest_bit, meet_lacking, popcount
 from .bitsets import Words
 
 Integers = NDArray[np.int64]
@@ -25,34 +26,25 @@ UNOPENED = -1  # in TODO, which otherwise counts the branches still to try
 DEPTH, ROOT, STEPS, LAST, NEXT_TO_LAST = range(5)  # the entries of `state`
 PAUSED, EXHAUSTED, CANDIDATE = range(3)
 
-CHUNK = 32  # clauses are combined in runs of this length, which the compiler turns into vector instructions
-SAMPLE = 2 * CHUNK  # a node looks at this many clauses to choose its branches
-PADDING = SAMPLE  # entries after a list's end have every bit set, so that a run needs no bounds
+PADDING = 2 * RUN  # room after a list. Its first run has every bit set, so a run may reach past the list's end
+SAMPLE = RUN  # a node with two picks left chooses its branches from this many clauses; each pick more, 4 times that
+LARGEST_SAMPLE = 4096
 
 
 @inline
-def _sift(lists: Words, frames: Integers, level: int, most: int, words: int) -> int:
-    """Pass up to `most` more clauses down to `level`, without branching. Returns how many were looked at."""
-    above, below = lists[level - 1], lists[level]
-    start, filled, pick = frames[level, CURSOR], np.uint64(frames[level, FILLED]), frames[level, PICK]
-    stop = min(start + most, frames[level - 1, FILLED])
-    run = above[start * words : stop * words]
-    if words == 1:
-        for index in range(len(run)):
-            clause = run[index]
-            below[filled] = clause
-            filled += np.uint64(~clause >> pick & 1)
-        padding = below[filled:]
-        for index in range(PADDING):
-            padding[index] = -1
-    else:
-        for index in range(stop - start):
-            if not run[np.uint64(index * words + (pick >> 6))] >> (pick & 63) & 1:
-                for word in range(words):
-                    below[filled * np.uint64(words) + np.uint64(word)] = run[np.uint64(index * words + word)]
-                filled += np.uint64(1)
+def _sift(lists: Words, frames: Integers, level: int, runs: int, words: int) -> int:
+    """Pass up to so many more runs of clauses down to `level`. Returns how many there were."""
+    start, pick, filled = frames[level, CURSOR], frames[level, PICK], 0
+    stop = min(start + runs * RUN, frames[level - 1, FILLED])
+    tests, bit = lists[level - 1, pick >> 6], 1 << (pick & 63)
+    for word in range(words):
+        above, below, filled = lists[level - 1, word], lists[level, word], frames[level, FILLED]
+        for first in range(start, stop, RUN):
+            filled = copy_lacking(above, tests, first, bit, below, filled)
+        for index in range(RUN):
+            below[np.uint64(filled + index)] = -1
     frames[level, CURSOR], frames[level, FILLED] = stop, filled
-    return int(stop - start)
+    return int(stop - start) >> 5
 
 
 @inline
@@ -64,7 +56,7 @@ def _fill(lists: Words, frames: Integers, state: Integers, level: int, wanted: i
             dry -= 1
         if dry == 0:
             break
-        state[STEPS] += _sift(lists, frames, dry, 4 * CHUNK if dry == level else 16 * CHUNK, words) >> 5
+        state[STEPS] += _sift(lists, frames, dry, 6 if dry == level else 16, words) * words
     return int(frames[level, FILLED])
 
 
@@ -97,45 +89,43 @@ def _first(elements: Words, words: int) -> int:
 @inline
 def _partner(lists: Words, frames: Integers, state: Integers, level: int, pick: int, left: Words, words: int) -> int:
     """An element of `left` that hits every clause that `pick` misses, or -1. `pick` itself means that it misses none."""
-    clauses, filled, done = lists[level], frames[level, FILLED], 0
+    tests, bit, filled, done = lists[level, pick >> 6], 1 << (pick & 63), frames[level, FILLED], 0
     while True:
-        if filled < done + CHUNK:
-            filled = _fill(lists, frames, state, level, done + CHUNK, words)
+        if filled < done + RUN:
+            filled = _fill(lists, frames, state, level, done + RUN, words)
             if filled <= done:
-                return pick if left[pick >> 6] >> (pick & 63) & 1 else _first(left, words)
-        run = clauses[done * words :]
-        if words == 1:
-            alive, bit = left[0], 1 << pick
-            for index in range(CHUNK):
-                alive &= -1 if run[index] & bit else run[index]
-            left[0] = alive
-        else:
-            missing = 0
-            for index in range(min(CHUNK, filled - done)):
-                missing |= (~run[np.uint64(index * words + (pick >> 6))] >> (pick & 63) & 1) << index
-            while missing:
-                clause = run[lowest_bit(missing) * words :]
-                missing &= missing - 1
-                for word in range(words):
-                    left[word] &= clause[word]
+                return pick if left[pick >> 6] & bit else _first(left, words)
+        state[STEPS] += 1
+        if words == 1 or not meet_lacking(tests, tests, done, bit) & bit:  # else `pick` hits the whole run
             alive = 0
             for word in range(words):
+                left[word] &= meet_lacking(lists[level, word], tests, done, bit)
                 alive |= left[word]
-        state[STEPS] += 1 if words == 1 else 4
-        if not alive:
-            return -1
-        done += CHUNK
+            state[STEPS] += words - 1
+            if not alive:
+                return -1
+        done += RUN
 
 
 @inline
-def _shortest(clauses: Words, count: int, allowed: Words, words: int) -> int:
-    """Which of the first clauses has the fewest allowed elements."""
-    best = 1 << 62
+def _likely_partners(clauses: Words, word: int, bit: int, allowed: Words, words: int) -> int:
+    """0 if the first run of clauses already leaves an element no partner. It settles most, with no branch to guess."""
+    alive = 0
+    for other in range(words):
+        alive |= meet_lacking(clauses[other], clauses[word], 0, bit) & allowed[other]
+    return alive
+
+
+@inline
+def _shortest(clauses: Words, count: int, allowed: Words, sizes: Integers, words: int) -> int:
+    """Which of the first clauses has the fewest allowed elements. `sizes` is scratch space."""
+    for word in range(1, words):
+        row, members, carry = clauses[word], allowed[word], -1 if word > 1 else 0
+        for index in range(count):
+            sizes[index] = (sizes[index] & carry) + popcount(row[index] & members)
+    row, members, best = clauses[0], allowed[0], 1 << 62
     for index in range(count):
-        size = 0
-        for word in range(words):
-            size += popcount(clauses[np.uint64(index * words + word)] & allowed[word])
-        best = min(best, size << 16 | index)
+        best = min(best, (popcount(row[index] & members) + (sizes[index] if words > 1 else 0)) << 16 | index)
     return best & 0xFFFF
 
 
@@ -144,26 +134,27 @@ def _packing_bound(clauses: Words, count: int, free: Words, allowed: Words, cost
     """Clauses with no allowed element in common each need their own. `free` starts as the elements not yet used."""
     bound = 0
     for index in range(count):
-        clause, overlap = clauses[index * words :], 0
+        overlap = 0
         for word in range(words):
-            overlap |= clause[word] & allowed[word] & ~free[word]
+            overlap |= clauses[word, index] & allowed[word] & ~free[word]
         if not overlap:
             cheapest = 0
             for word in range(words - 1, -1, -1):
-                if clause[word] & free[word]:
-                    cheapest = 64 * word + lowest_bit(clause[word] & free[word])
-                free[word] &= ~clause[word]
+                if clauses[word, index] & free[word]:
+                    cheapest = 64 * word + lowest_bit(clauses[word, index] & free[word])
+                free[word] &= ~clauses[word, index]
             bound += costs[cheapest]
     return bound
 
 
 @inline
-def _rank(branches: Integers, todo: int, clauses: Words, count: int, costs: Integers, words: int) -> None:
+def _rank(branches: Integers, todo: int, clauses: Words, count: int, costs: Integers) -> None:
     """Sort the branches so that the one that leaves the fewest clauses for its cost is last, and is tried first."""
     for position in range(todo):
         element, hits = branches[position], 0
+        row = clauses[element >> 6]
         for index in range(count):
-            hits += clauses[np.uint64(index * words + (element >> 6))] >> (element & 63) & 1
+            hits += row[index] >> (element & 63) & 1
         worth = np.int64(-1e6 * np.log(1 - hits / (count + 1)) * costs[0] / costs[element])
         key, place = worth << 24 | element, position
         while place and branches[place - 1] > key:
@@ -176,33 +167,45 @@ def _rank(branches: Integers, todo: int, clauses: Words, count: int, costs: Inte
 
 @inline
 def _open(
-    clauses: Words, frame: Integers, allowed: Words, branches: Integers, costs: Integers, spare: Words, words: int
+    lists: Words, frames: Integers, allowed: Words, order: Integers, costs: Integers, state: Integers, words: int
 ) -> int:
-    """List a node's branches, and return their number."""
-    affordable, count = _count_affordable(costs, frame[LEFT]), min(frame[FILLED], SAMPLE)
+    """List the branches of the node at `DEPTH`, and return their number."""
+    level = state[DEPTH]
+    clauses, mine, branches, spare, left = lists[level], allowed[level], order[level], allowed[-1], frames[level, LEFT]
+    affordable = _count_affordable(costs, left)
     for word in range(words):
-        allowed[word] &= _below(affordable, word)
-    first = _first(allowed, words)
+        mine[word] &= _below(affordable, word)
+    first = _first(mine, words)
     if first < 0:
         return 0
-    frame[CHEAPEST] = costs[first]
-    clause, todo, choices = clauses[_shortest(clauses, count, allowed, words) * words :], 0, 0
+    cheapest = frames[level, CHEAPEST] = costs[first]
+    sample, picks = SAMPLE, 2
+    while sample < LARGEST_SAMPLE and (picks + 1) * cheapest <= left:
+        sample, picks = min(4 * sample, LARGEST_SAMPLE), picks + 1
+    count = min(_fill(lists, frames, state, level, sample, words), sample)
+    state[STEPS] += (4 + (count >> 5)) * words
+    clause, todo, choices = _shortest(clauses, count, mine, order[-1], words), 0, 0
     for word in range(words - 1, -1, -1):
-        elements = clause[word] & allowed[word]
-        spare[word] = allowed[word] & ~elements
-        choices += popcount(allowed[word])
+        elements = clauses[word, clause] & mine[word]
+        spare[word] = mine[word] & ~elements
+        choices += popcount(mine[word])
         while elements:
+            bit, alive = elements & -elements, -1
+            if picks == 2:
+                alive = _likely_partners(clauses, word, bit, mine, words)
             branches[todo] = 64 * word + lowest_bit(elements)
-            elements &= elements - 1
-            todo += 1
-    if todo and frame[LEFT] >= 3 * costs[first]:
-        count = min(frame[FILLED], 2 * SAMPLE)
+            todo += alive != 0
+            mine[word] ^= 0 if alive else bit
+            elements ^= bit
+            state[STEPS] += words
+    if todo and picks > 2:
         if (
             3 * todo < choices
-            and costs[first] + _packing_bound(clauses, count, spare, allowed, costs, words) > frame[LEFT]
+            and cheapest + _packing_bound(clauses, min(count, 2 * RUN), spare, mine, costs, words) > left
         ):
             return 0
-        _rank(branches, todo, clauses, count, costs, words)
+        if picks > 3:
+            _rank(branches, todo, clauses, min(count, 4 * RUN), costs)
     return todo
 
 
@@ -217,16 +220,15 @@ def _explore(
     steps: int,
     words: int,
 ) -> int:
-    level, spare, stop = state[DEPTH], allowed[len(allowed) - 1], state[STEPS] + steps
+    level, spare, stop = state[DEPTH], allowed[-1], state[STEPS] + steps
     state[LAST] = state[NEXT_TO_LAST] = -1
     while True:
         state[DEPTH] = level
         frame, mine = frames[level], allowed[level]
         if frame[TODO] == UNOPENED:
-            if not _fill(lists, frames, state, level, SAMPLE, words):
+            if not _fill(lists, frames, state, level, 1, words):
                 return CANDIDATE
-            frame[TODO] = _open(lists[level], frame, mine, order[level], costs, spare, words)
-            state[STEPS] += 4 * words
+            frame[TODO] = _open(lists, frames, allowed, order, costs, state, words)
         if state[STEPS] > stop:
             return PAUSED
         if not frame[TODO]:
@@ -263,7 +265,7 @@ def explore(
     """Search below level `ROOT` for about `steps` steps.
 
     `CANDIDATE` means that the picks down to `DEPTH`, with `NEXT_TO_LAST` and `LAST` unless they are -1, hit all of
-    `lists[0]`. The last row of `allowed` is scratch space.
+    `lists[0]`. The last rows of `allowed` and `order` are scratch space.
     """
     if allowed.shape[1] == 1:  # a constant width gives the common case its own, tighter, code
         return _explore(lists, frames, allowed, order, costs, state, steps, 1)

@@ -17,7 +17,7 @@ def at_most(costs: Sequence[int], limit: int) -> list[list[int]] | None:
     if limit < 0:
         return [[]]
     order = sorted(range(len(costs)), key=lambda attribute: -costs[attribute])
-    still_to_come = [*accumulate(costs[attribute] for attribute in reversed(order))][::-1] + [0]
+    still_to_come = list(accumulate((costs[attribute] for attribute in reversed(order)), initial=0))[::-1]
     if still_to_come[0] <= limit:
         return []
     top = len(costs) + 1

@@ -14,7 +14,7 @@ from . import pair_kernel
 from .partitions import Coded, Groups, Labels, Rows
 
 _FIRST_SAMPLE = 8192  # a false candidate nearly always fails on this many rows
-_POOL_EFFORT = 400_000_000  # word operations
+_POOL_EFFORT = 3000  # word operations, for each word of the pool
 _MOST_WORDS = 1 << 23  # of a complete family of clauses
 
 
@@ -111,7 +111,7 @@ class BlockClauses(PairClauses):
 
     def pool(self, most: int, tiers: Words) -> tuple[Words, bool]:
         rows, partners = self._partners
-        step = int(np.sqrt(self._effort(partners) / _POOL_EFFORT)) + 1
+        step = int(np.sqrt(self._effort(partners) / (_POOL_EFFORT * most * tiers.shape[1]))) + 1
         if step > 1:
             rows, partners = _partners(self.groups.every(step), self.labels)
         clauses, complete = self._shortest(rows, partners, most, tiers, tiers[:0])

@@ -124,7 +124,11 @@ class Reducts(Iterator[tuple[str, ...]]):
 
     def _ziarko_batches(self) -> Iterator[Batch | None]:
         largest = self._largest()
-        for reduct in self._problem.ziarko.each(self._elements, self._budget, lambda cost, size: size <= largest):
+
+        def wanted(cost: int, size: int) -> bool:
+            return size <= largest
+
+        for reduct in self._problem.ziarko.each(self._elements, self._budget, wanted):
             largest = len(reduct) if self._which.get("minimum") else largest
             added = [[at] for at, attribute in enumerate(self._rest) if attribute in reduct]
             halves = bitsets.from_lists([[*chain(*added[1:])], *added[:1]], len(self._rest))

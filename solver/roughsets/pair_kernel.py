@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled import inline, kernel, lowest_bit, popcount
+from ..compiled import inline, kernel
 from ..hitting.bitsets import Words
+from ..lanes import lowest_bit, popcount
 
 Integers = NDArray[np.int64]
 

@@ -33,7 +33,8 @@ def test_every_certificate_verifies(tmp_path, rows, question, constraint, engine
 
 
 def test_pairs_drawn_by_threads_are_in_the_certificate(tmp_path, monkeypatch):
-    monkeypatch.setattr("roughcut.solver.hitting.search._POOL_WORDS", 1)
+    monkeypatch.setattr("roughcut.solver.hitting.search._FIRST_POOL", 8)
+    monkeypatch.setattr("roughcut.solver.hitting.search._POOL", 200)
     monkeypatch.setattr("roughcut.solver.hitting.search._SOLO_STEPS", 10)
     table = random_table(1, 150, 14)
     minimum_reduct(table, engine="search", threads=3, certificate=tmp_path / "c.json")

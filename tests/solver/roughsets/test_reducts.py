@@ -76,7 +76,8 @@ def test_a_pool_too_small_to_hold_the_clauses_changes_nothing(seed, monkeypatch)
     table, chance = random_table(seed, 150, 16), random.Random(seed)
     costs = {name: chance.randint(1, 4) for name in table.names} if seed % 2 else None
     expected = minimum_reduct(table, costs=costs, engine="sat").cost
-    monkeypatch.setattr("roughcut.solver.hitting.search._POOL_WORDS", 1)
+    monkeypatch.setattr("roughcut.solver.hitting.search._FIRST_POOL", 8)
+    monkeypatch.setattr("roughcut.solver.hitting.search._POOL", 200)
     monkeypatch.setattr("roughcut.solver.hitting.search._SOLO_STEPS", 10)
     results = [minimum_reduct(table, costs=costs, engine="search", threads=threads) for threads in (1, 2, 5)]
     assert results[0].cost == expected
