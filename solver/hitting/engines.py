@@ -78,9 +78,12 @@ def _line_up(bounds: Bounds, engine: str, crew: Crew, current: Round) -> list[_T
             head_start = -0.5 * sat.share
     elif engine == "search":
         raise RoughcutError("the costs have too many digits for the search, which adds them in 64 bits; use SAT")
-    if fits:
-        improver = swap_engine(bounds, lists) if lists else improvement_engine(bounds)
-        others.append(_Turn(improver, 0 if lists else 0.02, share=0.3 if lists else 0.1))
+    if fits and lists:
+        # Many pairs among longer clauses give a high bound at once, so what is missing is more often the solution.
+        many_pairs = length > 2 and 3 * sum(len(clause) == 2 for clause in lists) > source.size
+        others.append(_Turn(swap_engine(bounds, lists), share=2 if many_pairs else 0.3))
+    elif fits:
+        others.append(_Turn(improvement_engine(bounds), 0.02, share=0.1))
     if engine == "search":
         return others
     sat.clock = -head_start / sat.share
