@@ -63,7 +63,8 @@ def proof_text(result: Any) -> str:
     """What is proved about a feasible result of the solver, in a few words."""
     if result.status == "optimal":
         return "proved minimum"
-    return f"not proved minimum: {'interrupted' if result.interrupted else 'out of time'}; nothing is below {result.lower_bound}"
+    cause = "interrupted" if result.interrupted else "out of time"
+    return f"not proved minimum: {cause}; nothing is below {result.lower_bound}"
 
 
 def size_and_proof(result: Any, proof: str, with_cost: bool) -> list[tuple[str, object]]:

@@ -1,4 +1,4 @@
-"""The exact peers for minimum reducts. Each returns the least cost, and runs in a process that is killed at its limit."""
+"""The exact peers for minimum reducts. Each returns the least cost, from a process that is killed at its limit."""
 
 import numpy as np
 from roughcut.solver.hitting import bitsets
@@ -84,7 +84,7 @@ _unbuilt = set()  # tables whose matrix a whole limit was not enough for
 
 
 def best_peer(table, costs):
-    """The fastest peer's seconds, name and least cost. Each is stopped once it can no longer be the fastest."""
+    """The fastest peer's seconds, name and least cost. Each is stopped once it cannot be the fastest."""
     costs = dict(enumerate(costs))
     best, cost = within(LIMIT, lazy_hitman, table, costs, imports="pysat.examples.hitman", repeat=3)
     name = "lazy Hitman"

@@ -1,6 +1,6 @@
 """The examples in the docs and in docstrings run, and print what they show.
 
-A page runs from top to bottom in one folder that starts with the shipped examples. A block with `title="NAME"` is written
+A page runs from top to bottom in a folder that starts with the shipped examples. A block with `title="NAME"` is written
 to that file, a `pycon` block is a doctest, and a `console` block is a list of commands with their output.
 """
 

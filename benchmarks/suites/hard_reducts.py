@@ -1,8 +1,8 @@
 """Proved minimum reducts of the five hard public tables, with the table in memory and the code compiled.
 
 The peers are PySAT's Hitman with lazy clauses, and Hitman, OR-Tools CP-SAT and HiGHS on the absorbed discernibility
-matrix, whose building counts. All may use every core, and have 60 s. A time-out counts as 60 s, so those ratios are lower
-bounds. A peer is stopped once it can no longer be the fastest. Costs are drawn once from 1 to 10.
+matrix, whose building counts. All may use every core, and have 60 s. A time-out counts as 60 s, so those ratios are
+lower bounds. A peer is stopped once it cannot be the fastest. Costs are drawn once, from 1 to 10.
 """
 
 import random

@@ -1,8 +1,8 @@
 """Large jobs.
 
-The generated table has 30 columns of 2 to 9 random values, and a decision that is a function of six of them. Each size is
-read from CSV and solved in a process of its own. Threads are compared on a random table of 1,000 rows and 60 attributes.
-Semeion's minimum is not known.
+The generated table has 30 columns of 2 to 9 random values, and a decision that is a function of six of them. Each size
+is read from CSV and solved in a process of its own. Threads are compared on a random table of 1,000 rows and 60
+attributes. Semeion's minimum is not known.
 """
 
 import resource

@@ -74,12 +74,12 @@ def shortest(clauses: Words, most: int) -> NDArray[np.intp]:
 
 
 def absorbed(clauses: Words, absorbers: int) -> Words:
-    """Drop the supersets of the first few clauses that stay. With the shortest first and no limit, the rest are minimal.
+    """Drop the supersets of the first few clauses that stay. Given shortest first, those few are minimal.
 
     >>> to_lists(absorbed(from_lists([[0], [0, 1], [1, 2]], 3), 3), 3)
     [[0], [1, 2]]
     """
-    kept = []
+    kept: list[Words] = []
     while len(clauses) and len(kept) < absorbers:
         kept.append(clauses[:1].copy())
         rest = clauses[1:]

@@ -1,4 +1,4 @@
-"""Who explores the pieces of a round. Outcomes come back in the pieces' order, so the answer is the same for any crew."""
+"""Who explores the pieces of a round. Outcomes come back in the pieces' order, so any crew gives one answer."""
 
 import os
 import threading

@@ -43,7 +43,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class HittingSet(Displayed, Generic[E]):
-    """A minimal hitting set, and what is proved about it. If there is none, `solution` is empty and `cost` is `None`."""
+    """A minimal hitting set, and what is proved about it. If there is none, its `cost` is `None`."""
 
     solution: tuple[E, ...]
     cost: int | float | None
@@ -72,9 +72,8 @@ def whole_costs(costs: Iterable[Number]) -> tuple[list[int], Fraction]:
         raise RoughcutError(f"a cost cannot be negative, and {float(least):g} is")
     if largest := max(exact, default=0):
         digits = 14 - math.floor(math.log10(largest.numerator) - math.log10(largest.denominator))
-        exact = [
-            (isinstance(was, float) and round(cost, digits)) or cost for was, cost in zip(given, exact, strict=True)
-        ]
+        for at in (at for at, cost in enumerate(given) if isinstance(cost, float)):
+            exact[at] = round(exact[at], digits) or exact[at]
     scale = math.lcm(*{cost.denominator for cost in exact})
     scaled = [int(cost * scale) for cost in exact]
     common = math.gcd(*scaled) or 1

@@ -58,7 +58,7 @@ class Presolved:
             self._try_fold(element, *sorted(positions, key=lambda position: len(self._clauses[position])))
 
     def _try_fold(self, element: int, pair: int, other: int) -> None:
-        """Fold away an element u whose only clauses are {u, v} and C, where v costs the same and C has no dearer way out.
+        """Fold away u, whose only clauses are {u, v} and C, if v costs the same and another element of C no more.
 
         Some optimum has just one of u and v: v if the rest of C is hit, else u. So pay for one now, and in the other
         clauses of v put the rest of C for v.

@@ -95,7 +95,7 @@ class _CoreGuided:
         """Drop the assumptions that a core does not need, the lightest first, while that stays easy."""
         if not 1 < len(core) <= _SMALL_CORE or not isinstance(self.source, ListedClauses):
             return core
-        doubtful, needed = sorted(core, key=self.weights.__getitem__, reverse=True), []
+        doubtful, needed = sorted(core, key=self.weights.__getitem__, reverse=True), list[int]()
         while doubtful and len(needed) + len(doubtful) > 1:
             literal = doubtful.pop()
             if (satisfiable := (yield from self.solve(needed + doubtful, slices=1))) is None:
@@ -154,7 +154,7 @@ class _CoreGuided:
         self.counters[literal] = totalizer, failures, weight
 
     def pay_for_cliques(self, clauses: Sequence[Sequence[int]]) -> None:
-        """Of elements that form a clause with each other, pair by pair, all but one are chosen. Cores learn that slowly."""
+        """Where any two of some elements are a clause, all but one are chosen. Cores would learn that slowly."""
         pairs = [(-clause[0] - 1, -clause[1] - 1) for clause in clauses if len(clause) == 2]
         rivals = {
             literal: {other for position in positions for other in pairs[position]} - {literal}

@@ -24,7 +24,7 @@ _GROWTH = 10  # roughly, from one round to the next
 
 @dataclass
 class Round:
-    """A hitting set that costs at most `budget` can only be in one of `pieces`. This is all that a resumed search needs."""
+    """A hitting set that costs at most `budget` can only be in one of `pieces`. A search can resume from this."""
 
     budget: int = -1
     pieces: deque[Piece] = field(default_factory=deque)
@@ -57,7 +57,7 @@ def search_engine(bounds: Bounds, crew: Crew, current: Round) -> Engine:
 
 
 def _finish(current: Round, task: Task, bounds: Bounds, crew: Crew) -> Generator[float, None, list[Outcome]]:
-    """Explore a round's pieces. What a larger budget refuted stays refuted, so a better solution restarts only the rest."""
+    """Explore a round's pieces. A better solution restarts only those that the larger budget has not refuted."""
     outcomes = []
     while current.pieces:
         current.budget = min(current.budget, bounds.upper - 1)

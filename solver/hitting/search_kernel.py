@@ -88,7 +88,7 @@ def _first(elements: Words, words: int) -> int:
 
 @inline
 def _partner(lists: Words, frames: Integers, state: Integers, level: int, pick: int, left: Words, words: int) -> int:
-    """An element of `left` that hits every clause that `pick` misses, or -1. `pick` itself means that it misses none."""
+    """An element of `left` that hits every clause that `pick` misses, or -1. It is `pick` if that misses none."""
     tests, bit, filled, done = lists[level, pick >> 6], 1 << (pick & 63), frames[level, FILLED], 0
     while True:
         if filled < done + RUN:

@@ -85,7 +85,7 @@ def upper_of_blocks(numbers: Rows, members: Flags, above: Fraction) -> Flags:
 
 
 def lower_approximation(table: Table, members: Flags, attributes: Names = None, *, least: Number = 1) -> Flags:
-    """The rows that B places certainly in the set X. With `least` below 1, those it places there with that precision."""
+    """The rows that B places certainly in the set X. With `least`, those placed there with that precision."""
     return lower_of_blocks(block_numbers(table, attributes), members, share_bound(least, "the bound u"))
 
 

@@ -1,4 +1,4 @@
-"""A table as a source of clauses. Two rows with different labels give the clause of the attributes where they differ."""
+"""A table as a source of clauses. Two rows with different labels give one: the attributes where they differ."""
 
 from abc import abstractmethod
 from collections.abc import Sequence

@@ -98,7 +98,7 @@ def keep_shortest(
             for base in range(0, count, 64):
                 good, limit, run = 0, state[LIMIT], scores[base:]
                 for pair in range(min(64, count - base)):
-                    good |= np.int64(run[pair] < limit) << pair
+                    good |= int(run[pair] < limit) << pair
                 while good:
                     pair = base + lowest_bit(good)
                     good &= good - 1

@@ -66,7 +66,7 @@ class Groups:
         if labels is not None:
             ordered = labels.take(self.rows)
             together &= ordered[1:] != ordered[:-1]
-        return together.nonzero()[0]
+        return np.flatnonzero(together)
 
     def mixed(self, labels: Labels | None) -> "Groups":
         """Only the groups with more than one label, renumbered from 0."""

@@ -66,7 +66,7 @@ class Reduct(Displayed):
         return len(self.reduct)
 
     def why(self) -> dict[str, RowPair | None]:
-        """For each attribute, two rows that it alone in the reduct tells apart; `None` if it is only there as required."""
+        """For each attribute, two rows that it alone in the reduct tells apart; `None` if it is just required."""
         chosen = positions(self.problem.table, self.reduct)
         return {
             name: _named_pair(self.problem, [other for other in chosen if other != attribute])
