@@ -3,7 +3,7 @@
 import click
 
 from ..solver.roughsets.kinds import KINDS, MISSING
-from .solver_options import stacked
+from .options import stacked
 
 missing_option = click.option(
     "--missing",

@@ -1,7 +1,7 @@
 """The options that `learn` and `evaluate` share."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -9,7 +9,8 @@ import click
 from ..solver.learning.learn import METHODS
 from ..solver.tables.roles import as_sheet, named
 from ..solver.tables.table import Table
-from .solver_options import stacked, time_limit_option
+from .options import Command, stacked
+from .solver_options import time_limit_option
 from .table_options import undiscretized_table_options
 
 categorical_option = click.option(
@@ -39,7 +40,7 @@ def categorical_columns(table: Table, given: Iterable[str]) -> list[str]:
     return [name for name in named(sheet, given) if name in table.names]
 
 
-def learning_options(command: Callable[..., None]) -> Callable[..., None]:
+def learning_options(command: Command) -> Command:
     """Add TABLE and the options of `learn`, and call the command with the `table` and those, by their Python names."""
 
     @functools.wraps(command)

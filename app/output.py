@@ -25,6 +25,11 @@ def say(text: str = "", *, bold: bool = False, dim: bool = False, colour: str | 
     click.secho(visible(text), bold=bold or None, dim=dim or None, fg=colour, err=err)
 
 
+def say_wrote(*paths: object) -> None:
+    """Name the files that a command has written."""
+    say(f"Wrote {', '.join(map(str, paths))}.")
+
+
 def say_json(document: object) -> None:
     """Print the one JSON document of a command."""
     click.echo(json.dumps(document, allow_nan=False))

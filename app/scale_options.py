@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ..solver.tables.table import Table
-from .table_options import Command, undiscretized_table_options
+from .options import Command, comma_separated
+from .table_options import undiscretized_table_options
 
 
 def scaled_table_options(command: Command) -> Command:
@@ -35,8 +36,3 @@ def scaled_table_options(command: Command) -> Command:
         return command(table=table, scales=scales, declared=declared, **options)
 
     return undiscretized_table_options(scaled)
-
-
-def comma_separated(text: str | None) -> list[str]:
-    """The words of an option's value."""
-    return [] if text is None else [word.strip() for word in text.replace("，", ",").split(",")]

@@ -1,6 +1,5 @@
 """The options that every exact solve shares, and how its progress and its proof are shown."""
 
-import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,18 +7,12 @@ from typing import Any
 import click
 
 from ..solver.errors import RoughcutError
+from .options import stacked
 from .progress import working
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 time_limit_option = click.option(
     "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best answer so far and what is proved."
 )
-
-
-def stacked(*options: Decorator) -> Decorator:
-    """Several options as one decorator."""
-    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def _costs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The TABLE argument, the options that every command reads it with, and the report of what was read."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -9,18 +8,17 @@ import click
 from ..kb.table_files import read_table
 from ..solver.tables.options import CHOICES, Layout
 from ..solver.tables.table import Table
+from ..solver.words import counted
+from .options import Command, stacked
 from .output import say
 from .progress import working
-
-Command = Callable[..., Any]
-Decorator = Callable[[Command], Command]
 
 
 def _choice(name: str, *more: str) -> click.Choice[str]:
     return click.Choice([*CHOICES[name], *more], case_sensitive=False)
 
 
-_LAYOUT: list[Decorator] = [
+_LAYOUT = stacked(
     click.option(
         "--format", type=_choice("format", "kb"), metavar="NAME", help="csv, excel, arff... [default: by content]"
     ),
@@ -33,14 +31,14 @@ _LAYOUT: list[Decorator] = [
     click.option("--decimal", type=_choice("decimal"), help="The decimal mark in numbers such as 1,234."),
     click.option("--dates", type=_choice("dates"), help="The order in dates such as 01/02/2024."),
     click.option("--case", type=_choice("case"), help="Keep apart, or join, all values that differ by case."),
-]
-_ROLES: list[Decorator] = [
+)
+_ROLES = stacked(
     click.argument("source", metavar="TABLE"),
     click.option("--table", "table_name", metavar="NAME", help="The table of a .kb file that has several."),
     click.option("--decision", multiple=True, metavar="COL,...", help="[default: as declared, else the last column]"),
     click.option("--ignore", multiple=True, metavar="COL,...", help="Columns to leave out."),
     click.option("--keep", multiple=True, metavar="COL,...", help="Attributes that would be taken for row labels."),
-]
+)
 _DISCRETIZE = click.option(
     "--discretize",
     metavar="METHOD",
@@ -56,7 +54,7 @@ def layout_options(command: Command) -> Command:
         layout = {name: value for name in Layout.__annotations__ if (value := options.pop(name)) is not None}
         return command(layout=layout, **options)
 
-    return _with(_LAYOUT, gathered)
+    return _LAYOUT(gathered)
 
 
 def undiscretized_table_options(command: Command) -> Command:
@@ -69,7 +67,7 @@ def undiscretized_table_options(command: Command) -> Command:
             table = read_table(source, table=table_name, **roles, **layout)
         return command(table=table, **options)
 
-    return _with(_ROLES, layout_options(loaded))
+    return _ROLES(layout_options(loaded))
 
 
 def table_options(command: Command) -> Command:
@@ -90,10 +88,10 @@ def table_options(command: Command) -> Command:
 def say_read(table: Table, err: bool = False) -> None:
     """Tell a person what was read, and what was decided for them in reading it."""
     parts = [
-        f"Read {_counted(len(table), 'row')} and {_counted(len(table.attributes), 'attribute')}",
+        f"Read {counted(len(table), 'row')} and {counted(len(table.attributes), 'attribute')}",
         f"decision: {table.decision.name}",
         *([f"row label: {table.label.name}"] if table.label else []),
-        _counted(table.missing_cells, "missing cell") if table.missing_cells else "no missing cells",
+        counted(table.missing_cells, "missing cell") if table.missing_cells else "no missing cells",
     ]
     say("; ".join(parts) + ".", dim=True, err=err)
     for note in table.notes:
@@ -110,13 +108,3 @@ def read_fields(table: Table) -> dict[str, Any]:
         "missing": table.missing_cells,
         "notes": list(table.notes),
     }
-
-
-def _with(decorators: list[Decorator], command: Command) -> Command:
-    for decorate in reversed(decorators):
-        command = decorate(command)
-    return command
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...kb.explanation.words import counted
 from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import listing
+from ...solver.words import counted
 from ..explanations import say_explanation
 from ..facts import named_facts, split_claim
 from ..loading import load_knowledge_base

@@ -3,7 +3,7 @@
 import click
 
 from ...kb.shipped import copy_example, example_titles
-from ..output import json_option, say, say_grid, say_json
+from ..output import json_option, say, say_grid, say_json, say_wrote
 
 
 @click.command("examples")
@@ -14,7 +14,7 @@ def command(name: str | None, output: str, as_json: bool) -> None:
     """List the shipped knowledge bases, or copy the one called NAME, with the files that it reads."""
     if name is not None:
         files = [str(path) for path in copy_example(name, output)]
-        say_json({"files": files}) if as_json else say(f"Wrote {', '.join(files)}.")
+        say_json({"files": files}) if as_json else say_wrote(*files)
     elif as_json:
         say_json({"examples": [{"name": name, "title": title} for name, title in example_titles().items()]})
     else:

@@ -9,7 +9,7 @@ from ...solver.files import replacing
 from ...solver.learning.learn import METHODS
 from ...solver.tables.table import Table
 from ..kind_options import kind_options
-from ..output import json_option, say, say_json
+from ..output import json_option, say_json, say_wrote
 from ..progress import working
 from ..table_options import read_fields, say_read, table_options
 
@@ -39,4 +39,4 @@ def command(table: Table, output: str, as_json: bool, **options: Any) -> None:
         say_json({"output": output, **read_fields(table)})
     else:
         say_read(table)
-        say(f"Wrote {output}.")
+        say_wrote(output)

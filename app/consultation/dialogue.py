@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ...kb.attributes import Attribute
 from ...kb.consultation.session import Question, Session
-from ...kb.explanation.words import answer_text, counted
+from ...kb.explanation.words import answer_text
 from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import RoughcutError
 from ...solver.tables.cells import fold, match, narrow
+from ...solver.words import counted
 from ..facts import split_claim, split_fact
 from ..progress import working
 from .commands import COMMANDS, read_command

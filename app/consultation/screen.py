@@ -7,9 +7,10 @@ from ...kb.consultation.session import Candidate, Question, Session
 from ...kb.engine.outcome import Degree
 from ...kb.engine.status import Status
 from ...kb.explanation.tree import Explanation
-from ...kb.explanation.words import counted, degree_text, values_text
+from ...kb.explanation.words import degree_text, values_text
 from ...solver.errors import listing
 from ...solver.tables.cells import clean
+from ...solver.words import counted
 from ..explanations import say_explanation, wrapped
 from ..outcomes import COLOURS, headline, reasons
 from ..output import say, say_grid

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...solver.errors import listing
+from ...solver.words import counted
 from ..attributes import Attribute, Value
 from ..clouds.rules import FIRING
 from ..conditions import Among, And, Condition, IfKnown, Not, Or, attributes_in, conjuncts
@@ -15,7 +16,7 @@ from ..model import LearnedRule, Rule, Vote
 from .rows import rows_behind
 from .rules import FAINT, AnyRule, has_fired, rule_step, supports
 from .tree import FEW, MOST_LEVELS, Explanation, some
-from .words import answer_text, counted, degree_text, plain, truth_text, values_text
+from .words import answer_text, degree_text, plain, truth_text, values_text
 
 MOST_FIRED = 50
 MOST_VOTERS = 10

@@ -6,12 +6,12 @@ import numpy as np
 
 from ...solver.errors import listing
 from ...solver.tables.table import Table
+from ...solver.words import counted
 from ..engine.circuit import Array, rows_of
 from ..engine.engine import Engine
 from ..model import LearnedRule, Vote
 from .supposing import blocks_of, cell_answer, suppose
 from .tree import FEW, Explanation, some
-from .words import counted
 
 MOST_ROWS_LISTED = 1000
 _ROWS_IN_TEXT = 8

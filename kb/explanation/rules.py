@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from ...solver.errors import listing
+from ...solver.words import counted
 from ..attributes import Value
 from ..conditions import conjuncts
 from ..engine.diagnosis import Diagnosis
 from ..engine.outcome import Degree
 from ..model import LearnedRule, Rule
 from .tree import FEW, Explanation
-from .words import counted
 
 AnyRule = Rule | LearnedRule
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from ...solver.errors import Place
+from ...solver.words import counted
 from ..engine.outcome import Degree
-from .words import counted
 
 MOST_LEVELS = 50
 """A longer chain of conclusions is cut, with a note that says where to go on."""

@@ -1,6 +1,7 @@
 """Why an attribute did not get some value, and what would give it."""
 
 from ...solver.errors import RoughcutError
+from ...solver.words import counted
 from ..attributes import Answer, Attribute, Value
 from ..engine.diagnosis import Diagnosis
 from ..engine.engine import Engine
@@ -9,7 +10,7 @@ from ..engine.status import Status, floor
 from .changes import Changes, fewest_changes
 from .how import Tracer, outcome_text
 from .tree import FEW, Explanation
-from .words import answer_text, counted, degree_text, plain, values_text
+from .words import answer_text, degree_text, plain, values_text
 
 
 def why_not(engine: Engine, diagnosis: Diagnosis, name: str, typed: object) -> Explanation:

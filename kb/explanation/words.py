@@ -41,14 +41,6 @@ def truth_text(degree: Degree) -> str:
     return {"1": "holds", "0": "fails", "0 to 1": "is open"}.get(text, f"holds to degree {text}")
 
 
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "rule"), counted(1200, "row")
-    ('1 rule', '1,200 rows')
-    """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def plain(answer: Answer) -> Value | list[Value] | None:
     """An answer as JSON holds it."""
     return list(answer) if isinstance(answer, tuple) else answer
