@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import Budget
 from .beam import Beam, Floats, Penalty
 from .grid import Blocks, Grid, Premise
 from .rules import Rule
@@ -24,15 +25,15 @@ _Key = tuple[int, Premise]
 """A rule: the value that it speaks for, and its premise."""
 
 
-def boosted_rules(grid: Grid) -> list[Rule]:
-    """Rules with points, such that every row matches at least one."""
+def boosted_rules(grid: Grid, budget: Budget) -> list[Rule]:
+    """Rules with points, such that every row matches at least one. The rounds stop when time is up."""
     if len(grid.values) == 1:
         return [grid.rule((), 0, 1)]
     model, beam = _Model(grid), Beam(grid)
     rounds = min(max(ROUNDS_PER_VALUE * len(grid.values), LEAST_ROUNDS), MOST_ROUNDS)
     taken: list[set[Premise]] = [set() for _ in grid.values]
     for _ in range(2):  # a value that had nothing to gain may have again, once the others have their rules
-        rounds -= _grow(model, beam, taken, rounds)
+        rounds -= _grow(model, beam, taken, rounds, budget)
         model.refit(5)
         model.prune(beam)
         model.refit(10)
@@ -144,11 +145,11 @@ class _Model:
         term.weight += step
 
 
-def _grow(model: _Model, beam: Beam, taken: list[set[Premise]], rounds: int) -> int:
+def _grow(model: _Model, beam: Beam, taken: list[set[Premise]], rounds: int, budget: Budget) -> int:
     """Add up to `rounds` rules, each for the value whose last rule gained most, and return how many were added."""
     queue = [(-math.inf, value) for value in range(len(taken))]
     added = fitted = 0
-    while queue and added < rounds:
+    while queue and added < rounds and not budget.spent:
         _, value = heapq.heappop(queue)
         merit, premise = beam.best(*model.derivatives(value), model.penalty, taken[value])
         if merit > 0:

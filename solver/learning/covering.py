@@ -1,37 +1,77 @@
 """LEM2 (Grzymala-Busse): few, short premises that together match some blocks and stay inside others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
-from .grid import Grid, Mask, Premise, Test
+from ..budget import Budget
+from .grid import Blocks, Grid, Mask, Premise, Slots, Test
 
 
-def lem2(grid: Grid, goal: Mask, allowed: Mask, relax: Callable[[Premise], Premise] | None = None) -> list[Premise]:
-    """Premises that match every block of `goal` and only blocks of `allowed`. Each is minimal, and each is needed.
+class Region(NamedTuple):
+    """Rules for `value` have to match the blocks of `goal`, and may match those of `allowed`."""
 
-    `relax` may widen each premise beyond `allowed` before the next is sought.
+    value: int
+    goal: Mask
+    allowed: Mask
+
+
+Relax = Callable[[int, Premise], Premise]
+
+
+def lem2(
+    grid: Grid, regions: Sequence[Region], budget: Budget, relax: Relax | None = None
+) -> tuple[list[list[Premise]], bool]:
+    """A cover of each region, in which each premise is minimal and is needed; and whether there was time to finish.
+
+    The regions take turns, so that all have rules if time runs out. `relax` may widen a premise beyond what is allowed.
     """
-    premises = []
-    uncovered = goal.copy()
-    everywhere = grid.histograms(np.arange(len(grid)), grid.sizes)[0]
-    while uncovered.any():
-        premise: Premise = ()
-        wanted, offenders = np.flatnonzero(uncovered), np.flatnonzero(~allowed)
-        used = np.zeros(len(everywhere), bool)
-        while len(offenders):
-            # The value that most wanted rows have; of those, the one that fewest rows have in all.
-            relevance = np.where(used, 0, grid.histograms(wanted, grid.sizes)[0])
-            slot = int(np.where(relevance == relevance.max(), everywhere, np.inf).argmin())
-            used[slot] = True
-            for test in grid.tightest_tests(*grid.axis_and_code(slot)):
-                premise += (test,)
-                wanted, offenders = wanted[grid.passes(test, wanted)], offenders[grid.passes(test, offenders)]
-        premise = generalize(grid, premise, allowed)
-        premises.append(relax(premise) if relax else premise)
-        uncovered &= ~grid.matches(premises[-1])
-    return without_redundant(grid, premises, goal)
+    covers: list[list[Premise]] = [[] for _ in regions]
+    for turn in zip_longest(*(_premises(grid, region, relax) for region in regions)):
+        if budget.spent:
+            return covers, False
+        for cover, premise in zip(covers, turn, strict=True):
+            if premise is not None:
+                cover.append(premise)
+    return [without_redundant(grid, cover, region.goal) for cover, region in zip(covers, regions, strict=True)], True
+
+
+def _premises(grid: Grid, region: Region, relax: Relax | None) -> Iterator[Premise]:
+    uncovered = np.flatnonzero(region.goal)
+    relevance = grid.rows_by_slot(uncovered)
+    while len(uncovered):
+        premise = generalize(grid, _narrowed(grid, uncovered, relevance, region.allowed), region.allowed)
+        yield (premise := relax(region.value, premise) if relax else premise)
+        uncovered, relevance = _kept(grid, uncovered, relevance, ~grid.matches(premise)[uncovered])
+
+
+def _narrowed(grid: Grid, wanted: Blocks, relevance: Slots, allowed: Mask) -> Premise:
+    """Add the value that most wanted rows have, and of those the rarest in all, until only `allowed` blocks match."""
+    premise: Premise = ()
+    offenders, unused = np.flatnonzero(~allowed), np.ones(len(relevance), bool)
+    while len(offenders):
+        open_slots = relevance * unused
+        tied = np.flatnonzero(open_slots == open_slots.max())
+        slot = int(tied[grid.all_rows_by_slot[tied].argmin()])
+        unused[slot] = False
+        for test in grid.tightest_tests(*grid.axis_and_code(slot)):
+            premise += (test,)
+            offenders = offenders.compress(grid.passes(test, offenders))
+            wanted, relevance = _kept(grid, wanted, relevance, grid.passes(test, wanted))
+    return premise
+
+
+def _kept(grid: Grid, blocks: Blocks, rows_by_slot: Slots, keep: Mask) -> tuple[Blocks, Slots]:
+    """Some of the blocks, and their rows by slot. It counts those that stay or those that go, whichever are fewer."""
+    kept = blocks.compress(keep)
+    if len(kept) == len(blocks):
+        return blocks, rows_by_slot
+    if 2 * len(kept) < len(blocks):
+        return kept, grid.rows_by_slot(kept)
+    return kept, rows_by_slot - grid.rows_by_slot(blocks.compress(~keep))
 
 
 def generalize(grid: Grid, premise: Premise, allowed: Mask) -> Premise:
@@ -61,7 +101,7 @@ def _widened(grid: Grid, test: Test, offenders: Mask) -> Test:
     return test._replace(code=int(codes.min()) - 1 if test.operator == "<=" else int(codes.max()))
 
 
-def shorten(grid: Grid, value: int, confidence: Fraction, premise: Premise) -> Premise:
+def shorten(grid: Grid, confidence: Fraction, value: int, premise: Premise) -> Premise:
     """Drop tests one at a time, each time for the best confidence in the value, while that is at least `confidence`."""
 
     def confidence_of(tests: Premise) -> Fraction:

@@ -57,7 +57,7 @@ class _OnTables(BaseEstimator):  # type: ignore[misc]
 class RoughRuleClassifier(ClassifierMixin, _OnTables):  # type: ignore[misc]
     """Learned rules as a classifier. The parameters are those of `roughcut.learn`, and `rules_` is its result.
 
-    A classifier has to answer, so a case that matches no rule is decided by the nearest ones.
+    A classifier has to answer, so a missing cell fails its tests, and the nearest rules decide if none matches.
 
     >>> model = RoughRuleClassifier("lem2").fit([["sun"], ["rain"], ["sun"]], ["out", "in", "out"])
     >>> model.predict([["rain"]]).tolist(), model.rules_.rules[0]
@@ -84,7 +84,8 @@ class RoughRuleClassifier(ClassifierMixin, _OnTables):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the rules."""
         table, self.classes_ = self._table(X, y)
-        self.rules_ = learn(table, nearest=True, **self.get_params())
+        rules = learn(table, nearest=True, **self.get_params())
+        self.rules_ = replace(rules, incomplete=rules.tested)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

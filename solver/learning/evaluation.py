@@ -27,7 +27,7 @@ class Evaluation(Displayed):
     rules: float
     """The mean number of rules."""
     uncovered: int
-    """Rows that matched no rule."""
+    """Rows that matched no rule, or that a missing cell left undecided."""
     ties: int
     """Rows whose leading values tied, and that were given the commoner one."""
     method: str

@@ -14,6 +14,7 @@ from .rules import COMPARISONS, Condition, Operator, Rule
 
 Mask = NDArray[np.bool_]
 Blocks = NDArray[np.intp]
+Slots = NDArray[np.float64]
 
 _CELLS_AT_ONCE = 2_000_000
 
@@ -107,6 +108,15 @@ class Grid:
             for row, weight in zip(sums, weights, strict=True):
                 row += np.bincount(slots, weight[some].repeat(len(self.axes)), len(row))
         return sums
+
+    def rows_by_slot(self, blocks: Blocks) -> Slots:
+        """How many of these blocks' rows are in each slot."""
+        rows: Slots = self.histograms(blocks, self.sizes)[0]
+        return rows
+
+    @cached_property
+    def all_rows_by_slot(self) -> Slots:
+        return self.rows_by_slot(np.arange(len(self)))
 
     def axis_and_code(self, slot: int) -> tuple[int, int]:
         """What a slot stands for."""

@@ -14,7 +14,20 @@ from .discretize import candidate_cuts, find_cuts
 from .grid import Grid
 from .rules import RuleSet
 
-METHODS = ("boosted", "reduct", "minimal", "lem2", "fewest")
+
+def _boosted(grid: Grid, _: rough.Bounds | None, budget: Budget) -> rough.Learned:
+    budget = rough.for_greedy(budget)
+    return rough.Learned(boosted_rules(grid, budget), finished=not budget.spent)
+
+
+_LEARNERS = {
+    "boosted": _boosted,
+    "reduct": rough.reduct_rules,
+    "minimal": rough.minimal_rules,
+    "lem2": rough.lem2_rules,
+    "fewest": rough.fewest_rules,
+}
+METHODS = tuple(_LEARNERS)
 MAX_VALUES = 1000
 """The most values that a decision may have."""
 MAX_COUNTS = 200_000_000
@@ -36,7 +49,7 @@ def learn(
 
     The default is `boosted`, which generalises best; with Ziarko's `beta` or the `bounds` (l, u) it is `lem2`.
     `discretize` names a way to cut the numeric columns, other than those that are `categorical`. With `nearest`, a case
-    that matches no rule is decided by the closest ones. `time_limit` bounds the searches for a proved minimum.
+    that matches no rule is decided by the closest ones. At the `time_limit` it returns what it has, and a note.
 
     >>> from roughcut.solver.tables.read import read_table
     >>> table = read_table({"volts": [9.5, 10.1, 12.4, 12.9], "starts": ["no", "no", "yes", "yes"]})
@@ -57,19 +70,10 @@ def learn(
         cuts = find_cuts(table, discretize, categorical=categorical, time_limit=time_limit)
     grid = Grid.of(table, cuts.thresholds)
 
-    notes, lower_bound = notes + cuts.notes, None
-    match method:
-        case "boosted":
-            rules = boosted_rules(grid)
-        case "reduct":
-            rules, note = rough.reduct_rules(grid, precision, budget)
-            notes += (note,)
-        case "minimal":
-            rules = rough.minimal_rules(grid, precision, budget)
-        case "lem2":
-            rules = rough.lem2_rules(grid, precision)
-        case _:
-            rules, lower_bound = rough.fewest_rules(grid, precision, budget)
+    rules, finished, lower_bound, remarks = _LEARNERS[method](grid, precision, budget)
+    notes += cuts.notes + remarks
+    if not finished:
+        notes += ("Time ran out before all the rules were learned; these are the first of them.",)
 
     rank = {value: position for position, value in enumerate(grid.values)}
     rules.sort(key=lambda rule: (rank[rule.value], -rule.votes[rule.value], -rule.support, len(rule.conditions)))

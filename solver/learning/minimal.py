@@ -13,7 +13,7 @@ from ..hitting import bitsets
 from ..hitting.listing import minimal_batches, named_sets
 from ..hitting.minimum import minimum_hitting_set
 from ..hitting.source import PackedClauses
-from .covering import generalize, lem2, without_redundant
+from .covering import Region, generalize, lem2, without_redundant
 from .grid import Grid, Mask, Premise, Test
 
 MAX_RULES = 100_000
@@ -62,17 +62,17 @@ def all_minimal(grid: Grid, goal: Mask, allowed: Mask, budget: Budget, most: int
     return sorted(filter(is_widest, found))
 
 
-def fewest(grid: Grid, goal: Mask, allowed: Mask, budget: Budget) -> tuple[list[Premise], int]:
-    """The fewest premises found that match all of `goal` and only `allowed`, and a lower bound on their number.
+def fewest(grid: Grid, region: Region, best: list[Premise], budget: Budget) -> tuple[list[Premise], int]:
+    """The smallest cover found of a region, starting from the `best` known, and a lower bound on its size.
 
     A block is a clause: the minimal premises through it. Clauses are made only for blocks that a solution leaves out,
     so the solver's minimum is a lower bound, and it is the answer once it leaves out none.
     """
-    best = lem2(grid, goal, allowed)
+    _, goal, allowed = region
     bound = _count_apart(grid, goal, allowed, best, budget) if len(best) > 1 else 1
     clauses: list[list[Premise]] = []
     uncovered, may_go_on = goal, True
-    while bound < len(best) and may_go_on:
+    while bound < len(best) and may_go_on and not budget.spent:
         try:
             for block in _spread(grid, uncovered, best):
                 clauses.append(_widest_through(grid, block, goal, allowed, budget))
@@ -85,7 +85,9 @@ def fewest(grid: Grid, goal: Mask, allowed: Mask, budget: Budget) -> tuple[list[
         bound = max(bound, int(result.lower_bound or 0))
         chosen = [generalize(grid, premise, allowed) for premise in result.solution]
         uncovered = goal & ~grid.matches_any(chosen)
-        best = min(best, without_redundant(grid, chosen + lem2(grid, uncovered, allowed), goal), key=len)
+        [rest], finished = lem2(grid, [region._replace(goal=uncovered)], budget)
+        if finished:
+            best = min(best, without_redundant(grid, chosen + rest, goal), key=len)
     return best, bound
 
 

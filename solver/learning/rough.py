@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..errors import RoughcutError
 from ..roughsets.approximations import compare_shares
 from ..roughsets.reducts import minimum_reduct
 from ..tables.table import Column, Table
-from .covering import lem2, shorten
+from .covering import Region, lem2, shorten
 from .grid import Grid, Mask, Premise
 from .minimal import MAX_RULES, all_minimal, fewest
 from .rules import Rule
@@ -20,12 +21,19 @@ from .rules import Rule
 Bounds = tuple[Fraction, Fraction]
 
 
-class Region(NamedTuple):
-    """Rules for `value` have to match the blocks of `goal`, and may match those of `allowed`."""
+class Learned(NamedTuple):
+    """What a learner gives back."""
 
-    value: int
-    goal: Mask
-    allowed: Mask
+    rules: list[Rule]
+    finished: bool = True
+    """False if time ran out while rules were still being added."""
+    lower_bound: int | None = None
+    notes: tuple[str, ...] = ()
+
+
+def for_greedy(budget: Budget) -> Budget:
+    """What is left of a budget, but at least a second, so that a small table always gets whole rules."""
+    return Budget(None if (left := budget.left) is None else max(left, 1))
 
 
 def _approximations(grid: Grid, precision: Bounds | None) -> tuple[Mask, Mask]:
@@ -41,16 +49,20 @@ def regions(grid: Grid, precision: Bounds | None) -> list[Region]:
     return [region for region in both if region.goal.any()]
 
 
-def lem2_rules(grid: Grid, precision: Bounds | None) -> list[Rule]:
+def lem2_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> Learned:
     """LEM2's cover of each region. With variable precision, a rule sheds tests while its confidence reaches u."""
-    found: dict[tuple[Premise, int], None] = {}
-    for value, goal, allowed in regions(grid, precision):
-        relax = partial(shorten, grid, value, precision[1]) if precision and precision[1] < 1 else None
-        found |= {(premise, value): None for premise in lem2(grid, goal, allowed, relax)}
-    return [grid.rule(premise, value) for premise, value in found]
+    relax = partial(shorten, grid, precision[1]) if precision and precision[1] < 1 else None
+    parts = regions(grid, precision)
+    covers, finished = lem2(grid, parts, for_greedy(budget), relax)
+    return Learned(_rules(grid, parts, covers), finished)
 
 
-def minimal_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> list[Rule]:
+def _rules(grid: Grid, parts: list[Region], covers: list[list[Premise]]) -> list[Rule]:
+    found = ((premise, part.value) for part, cover in zip(parts, covers, strict=True) for premise in cover)
+    return [grid.rule(premise, value) for premise, value in dict.fromkeys(found)]
+
+
+def minimal_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> Learned:
     """All the minimal certain rules, and all the minimal possible rules that match a row of the boundary."""
     found: list[tuple[Premise, int]] = []
     try:
@@ -58,24 +70,27 @@ def minimal_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> list[
             found += [(premise, value) for premise in all_minimal(grid, goal, allowed, budget, MAX_RULES - len(found))]
     except OutOfTime:
         raise RoughcutError("time ran out before all the minimal rules were listed; use lem2, or allow more") from None
-    return [grid.rule(premise, value) for premise, value in found]
+    return Learned([grid.rule(premise, value) for premise, value in found])
 
 
-def fewest_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[list[Rule], int]:
+def fewest_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> Learned:
     """The fewest rules found that cover every region, and a lower bound on their number."""
-    rules, lower_bound = [], 0
-    waiting = sorted(regions(grid, precision), key=lambda region: -region.goal.sum())
-    while waiting:  # the smallest first, so that the time that they leave goes to the larger ones
-        left = budget.left
-        turn = Budget(None if left is None else left / len(waiting))
-        value, goal, allowed = waiting.pop()
-        premises, bound = fewest(grid, goal, allowed, turn)
-        rules += [grid.rule(premise, value) for premise in premises]
+    parts = sorted(regions(grid, precision), key=lambda region: region.goal.sum())
+    covers, finished = lem2(grid, parts, for_greedy(budget))
+    if not finished:
+        return Learned(_rules(grid, parts, covers), finished)
+    lower_bound = 0
+    for done, part in enumerate(parts):  # the smallest first, so that the time that they leave goes to the larger ones
+        covers[done], bound = fewest(grid, part, covers[done], Budget(_share(budget, len(parts) - done)))
         lower_bound += bound
-    return rules, lower_bound
+    return Learned(_rules(grid, parts, covers), lower_bound=lower_bound)
 
 
-def reduct_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[list[Rule], str]:
+def _share(budget: Budget, parts: int) -> float | None:
+    return None if (left := budget.left) is None else left / parts
+
+
+def reduct_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> Learned:
     """Rules on a minimum distribution reduct, and a sentence about that reduct.
 
     A rule matches only blocks with one distribution of decisions and votes with their counts, so any rules that match a
@@ -87,16 +102,16 @@ def reduct_rules(grid: Grid, precision: Bounds | None, budget: Budget) -> tuple[
         profiles = grid.counts // np.gcd.reduce(grid.counts)
     labels = Column.of("", (profile.tobytes().hex() for profile in profiles.T))
     columns = (Column(a.name, codes, range(a.known + 1)) for a, codes in zip(grid.axes, grid.codes, strict=True))
-    result = minimum_reduct(Table(tuple(columns), (labels,)), time_limit=budget.left)
+    result = minimum_reduct(Table(tuple(columns), (labels,)), time_limit=_share(budget, 2))
     if result.interrupted:
         raise KeyboardInterrupt
     reduced = grid.select(result.reduct)
+    parts = [Region(label, alike := labels.codes == label, alike) for label in range(len(labels.values))]
+    covers, finished = lem2(reduced, parts, for_greedy(budget))
     rules = []
-    for label in range(len(labels.values)):
-        alike = labels.codes == label
-        for premise in lem2(reduced, alike, alike):
-            counts = reduced.tally(premise)
-            votes = {value: count for value, count in zip(grid.values, counts.tolist(), strict=True) if count}
-            rules.append(replace(reduced.rule(premise, int(counts.argmax())), votes=votes))
+    for premise in chain.from_iterable(covers):
+        counts = reduced.tally(premise)
+        votes = {value: count for value, count in zip(grid.values, counts.tolist(), strict=True) if count}
+        rules.append(replace(reduced.rule(premise, int(counts.argmax())), votes=votes))
     proof = "A proved minimum reduct" if result.status == "optimal" else "The smallest reduct found in the time"
-    return rules, f"{proof} is {{{', '.join(result.reduct)}}}."
+    return Learned(rules, finished, notes=(f"{proof} is {{{', '.join(result.reduct)}}}.",))

@@ -18,6 +18,9 @@ Operator = Literal["=", "!=", "<=", ">"]
 
 COMPARISONS: Mapping[Operator, np.ufunc] = {"=": np.equal, "!=": np.not_equal, "<=": np.less_equal, ">": np.greater}
 
+Failures = NDArray[np.uint16]
+"""A count of conditions, with a row for each case and a column for each rule."""
+
 _CELLS_AT_ONCE = 4_000_000
 
 
@@ -125,36 +128,61 @@ class RuleSet:
         return Ballot(np.array(votes, np.int64).reshape(len(self.rules), len(self.values)), self.scale)
 
     def certainties(self, cases: object) -> Degrees:
-        """A row for each case and a column for each of `values`. A case that no rule matches has a row of zeros.
+        """A row for each case and a column for each of `values`. A case that has no answer has a row of zeros.
 
-        `cases` is a table, or anything that a table can be read from. A missing cell fails the tests on it.
+        `cases` is a table, or anything that a table can be read from. As in a knowledge base, a missing cell fails the
+        tests on an `incomplete` attribute. Any other it leaves open, and there is no answer if they could change it.
         """
-        return np.concatenate([self.ballot.certainty(degrees) for degrees in self._degrees(cases)])
+        return np.concatenate([self._certainties(*failures) for failures in self._failures(cases)])
 
     def predict(self, cases: object) -> list[Value]:
-        """The leading value for each case, the commoner one in a tie, and `None` if the case is uncovered."""
+        """The leading value for each case, the commoner one in a tie, and `None` if it is uncovered or undecided."""
         certainties = self.certainties(cases)
         leaders = np.where(certainties.any(axis=1), certainties.argmax(axis=1), len(self.values))
         answers = (*self.values, None)
         return [answers[leader] for leader in leaders.tolist()]
 
-    def _degrees(self, cases: object) -> Iterator[Degrees]:
-        """Which rules vote on which cases, a few thousand cases at a time."""
+    def _certainties(self, failed: Failures, not_passed: Failures) -> Degrees:
+        """The certainties, given how many of its conditions each rule fails, and how many it fails or leaves open."""
+        lower, upper = (not_passed == 0).astype(np.float64), (failed == 0).astype(np.float64)
+        is_open = (lower != upper).any(axis=1)
+        if self.nearest:
+            unmatched = ~lower.any(axis=1)
+            is_open |= unmatched & (failed != not_passed).any(axis=1)
+            lower[unmatched & ~is_open] = nearest_rules(failed[unmatched & ~is_open])
+        certainties = self.ballot.certainty(lower)
+        lower, upper = lower[is_open], upper[is_open]
+        is_sure = self.ballot.sure_leader(lower, upper) >= 0
+        certainties[is_open] = self.ballot.bounds(lower, upper)[0] * is_sure[:, None]
+        return certainties
+
+    def _failures(self, cases: object) -> Iterator[tuple[Failures, Failures]]:
+        """The arguments of `_certainties`, for a few thousand cases at a time."""
         from ..tables.read import read_cases
 
         sheet = read_cases(cases)
         columns = {name: _conformed(sheet.column(name), self.attributes[name]) for name in self.tested}
         conditions = {condition for rule in self.rules for condition in rule.conditions}
-        fails = {condition: np.packbits(~condition.holds(columns[condition.attribute])) for condition in conditions}
+        not_passed = {c: np.packbits(~c.holds(columns[c.attribute])) for c in conditions}
+        known = {
+            name: np.packbits(column.codes != column.missing_code)
+            for name, column in columns.items()
+            if column.missing_code is not None and name not in self.incomplete
+        }
+        failed = {c: bits & known[c.attribute] if c.attribute in known else bits for c, bits in not_passed.items()}
         step = 8 * max(_CELLS_AT_ONCE // 8 // max(len(self.rules), 1), 1)
         for start in range(0, max(len(sheet), 1), step):
             size = min(step, len(sheet) - start)
-            chunk = {c: np.unpackbits(bits[start // 8 :], count=size) for c, bits in fails.items()}
-            failed = np.zeros((len(self.rules), size), np.uint16)
-            for count, rule in zip(failed, self.rules, strict=True):
-                for condition in rule.conditions:
-                    count += chunk[condition]
-            yield nearest_rules(failed.T) if self.nearest else (failed.T == 0).astype(np.float64)
+            counts = self._count(not_passed, start, size)
+            yield self._count(failed, start, size) if known else counts, counts
+
+    def _count(self, flags: Mapping[Condition, NDArray[np.uint8]], start: int, size: int) -> Failures:
+        chunk = {condition: np.unpackbits(bits[start // 8 :], count=size) for condition, bits in flags.items()}
+        counts = np.zeros((len(self.rules), size), np.uint16)
+        for count, rule in zip(counts, self.rules, strict=True):
+            for condition in rule.conditions:
+                count += chunk[condition]
+        return counts.T
 
 
 def _conformed(column: Column, categories: tuple[Value, ...] | None) -> Column:

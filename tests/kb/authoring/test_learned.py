@@ -13,22 +13,25 @@ from roughcut.kb.checking.check import check_text
 from roughcut.solver.learning.learn import METHODS, learn
 
 
-def assert_same_answers(model, cases):
+def assert_same_answers(model, cases, with_new_gaps=False):
     diagnoses = loads(rules_text(model)).diagnose_many(cases)
     for diagnosis, certainties in zip(diagnoses, model.certainties(cases), strict=True):
         outcome = diagnosis[model.decision]
         leaders = [v for v, c in zip(model.values, certainties, strict=True) if 0 < c == certainties.max()]
-        assert outcome.status == {0: "uncovered", 1: "concluded"}.get(len(leaders), "ambiguous")
+        assert outcome.status in {0: ["uncovered", "undecided"], 1: ["concluded"]}.get(len(leaders), ["ambiguous"])
+        assert outcome.status != "undecided" or with_new_gaps
         if len(leaders) == 1:
             assert (outcome.value, outcome.certainty) == (leaders[0], pytest.approx(certainties.max()))
 
 
-@given(tables(rows=30), st.sampled_from(METHODS), st.booleans())
-def test_every_case_gets_the_same_answer(table, method, nearest):
+@given(tables(rows=30), st.sampled_from(METHODS), st.booleans(), st.booleans())
+def test_every_case_gets_the_same_answer(table, method, nearest, with_new_gaps):
     model = learn(table, method, nearest=nearest)
-    every_case = list(product(*(column.values for column in table.attributes)))
+    every_case = list(
+        product(*(dict.fromkeys([*column.values, *[None] * with_new_gaps]) for column in table.attributes))
+    )
     columns = dict(zip(table.names, zip(*every_case, strict=True), strict=True))
-    assert_same_answers(model, table_of(**columns, **{model.decision: "p" * len(every_case)}))
+    assert_same_answers(model, table_of(**columns, **{model.decision: "p" * len(every_case)}), with_new_gaps)
 
 
 @given(tables(rows=30), st.sampled_from(METHODS), st.booleans())

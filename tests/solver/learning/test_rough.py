@@ -153,3 +153,12 @@ def test_reduct_rules_decide_soybeans_own_rows(shared):
     table = read_table(shared / "tables/soybean.csv")
     answers = learn(table, "reduct").predict(table)
     assert sum(answer != truth for answer, truth in zip(answers, table.decision.cells(), strict=True)) == 1
+
+
+@pytest.mark.parametrize("method", ["boosted", "lem2", "reduct", "fewest"])
+def test_every_learner_stops_when_time_is_up_and_says_so(scattered, method, monkeypatch):
+    whole = learn(scattered, method)
+    monkeypatch.setattr(rough, "for_greedy", lambda budget: budget)
+    hurried = learn(scattered, method, time_limit=0)
+    assert "Time ran out" in hurried.notes[-1] and "Time ran out" not in "".join(whole.notes)
+    assert len(hurried.rules) < len(whole.rules) and not hurried.proved_fewest
