@@ -27,8 +27,6 @@ class Bounds:
     """No hitting set costs less."""
     clause_length: float = 1
     """Typical of the clauses that a search would branch on."""
-    name: str = ""
-    """Which part of a larger problem this is."""
     changed: Callable[[], None] = lambda: None
     upper: int = field(init=False)
 

@@ -4,6 +4,7 @@ import json
 import time
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 from ..errors import Place, RoughcutError
 from ..files import FileName, write_text
@@ -11,9 +12,16 @@ from ..stored import checksum, read_stored
 from .bounds import Bounds
 from .pieces import Piece
 from .search import Round
+from .source import ListedClauses
 
 FORMAT, VERSION = "roughcut checkpoint", 1
 _INTERVAL = 15  # seconds between saves
+
+
+def _name(bounds: Bounds) -> str:
+    """Listed clauses are named by their content, since a presolve that is cut short leaves other parts."""
+    source = bounds.source
+    return checksum([source.lists, bounds.costs]) if isinstance(source, ListedClauses) else "whole"
 
 
 class Checkpoint:
@@ -21,7 +29,7 @@ class Checkpoint:
 
     def __init__(self, path: FileName, fingerprint: str) -> None:
         self.path, self.fingerprint, self.saved_at = path, fingerprint, time.monotonic()
-        self.parts: dict[str, dict[str, object]] = {}
+        self.parts: dict[str, dict[str, Any]] = {}
         if Path(path).exists():
             stored = read_stored(path, FORMAT, VERSION)
             if stored.get("checksum") != checksum(stored.get("parts")):
@@ -33,7 +41,7 @@ class Checkpoint:
 
     def restore(self, bounds: Bounds) -> Round:
         """Tighten the bounds to what was saved, and return the round that was under way."""
-        part: dict = self.parts.get(bounds.name, {})  # type: ignore[type-arg]
+        part = self.parts.get(_name(bounds))
         if not part:
             return Round()
         bounds.offer(part["best"])
@@ -46,7 +54,7 @@ class Checkpoint:
         if only_if_due and time.monotonic() < self.saved_at + _INTERVAL:
             return
         pieces = [] if bounds.closed else [[piece.chosen, f"{piece.allowed:x}"] for piece in current.pieces]
-        self.parts[bounds.name] = {
+        self.parts[_name(bounds)] = {
             "best": bounds.best,
             "lower": bounds.lower,
             "budget": current.budget,

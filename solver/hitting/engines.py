@@ -20,9 +20,8 @@ from .swaps import swap_engine
 
 ENGINES = ("auto", "sat", "search")
 
-_HEAD_START = 0.15  # SAT's work before the search is loaded: about as long as the loading takes
-_SHORT_CLAUSE = 6  # SAT and the search do about equally well on clauses of this length
-_SAT_STALLS = math.log(3000)  # with long clauses and a tree of this size, SAT needs longer than its head start
+_LONG_CLAUSE = 12
+_SAT_STALLS = math.log(3000)  # with long clauses and a tree of this size, SAT does not finish within its head start
 _SEARCH_STALLS = 9  # times the clauses' length: the logarithm of a tree that is better left to SAT
 
 
@@ -61,35 +60,33 @@ class _Turn:
     share: float = 1.0
 
 
-def _line_up(bounds: Bounds, engine: str, crew: Crew, current: Round) -> list[_Turn]:
+def _line_up(bounds: Bounds, engine: str, search: Engine) -> list[_Turn]:
     """SAT wins where clauses are short or the optimum is large; the search, where they are long and it is small."""
-    source, length, depth = bounds.source, bounds.clause_length, len(bounds.best)
-    lists, fits = source.lists if isinstance(source, ListedClauses) else None, bounds.costs[-1] * depth < LARGEST_COST
-    sat, others, head_start = _Turn(sat_engine(bounds)), [], _HEAD_START
-    if engine == "sat":
-        return [sat]
-    if lists and length == 2 and source.size <= pairs.MOST_ELEMENTS:
-        others.append(_Turn(pairs.pair_engine(bounds, lists)))
-        head_start /= 5
-    elif fits and (engine == "search" or depth * math.log(length) < min(_SEARCH_STALLS * length, 150)):
-        others.append(_Turn(search_engine(bounds, crew, current)))
-        sat.share = min((_SHORT_CLAUSE / length) ** 3, 4)
-        if length > 2 * _SHORT_CLAUSE and (depth - 1) * math.log(length) - math.lgamma(depth) > _SAT_STALLS:
-            head_start = -0.5 * sat.share
-    elif engine == "search":
+    fits = bounds.costs[-1] * len(bounds.best) < LARGEST_COST
+    if engine == "search" and not fits:
         raise RoughcutError("the costs have too many digits for the search, which adds them in 64 bits; use SAT")
-    if fits and lists:
+    if engine == "sat" or not fits:
+        return [_Turn(sat_engine(bounds))]
+    source, length, depth = bounds.source, bounds.clause_length, len(bounds.best)
+    sat_stalls = length > _LONG_CLAUSE and (depth - 1) * math.log(length) - math.lgamma(depth) > _SAT_STALLS
+    search_stalls = engine == "auto" and depth * math.log(length) > min(_SEARCH_STALLS * length, 150)
+    if not isinstance(source, ListedClauses):
+        head_start, share = 0.04, 1 if search_stalls else 0.05  # what SAT finishes at all on a table, it finishes soon
+        others = [_Turn(search), _Turn(improvement_engine(bounds), clock=0.02, share=0.1)]
+    elif length == 2 and source.size <= pairs.MOST_ELEMENTS:
+        head_start, share = 0.03, 1
+        others = [_Turn(pairs.pair_engine(bounds, source.lists)), _Turn(swap_engine(bounds, source.lists), share=0.3)]
+    else:
+        head_start, share = 0.15, 1 if search_stalls else min((_LONG_CLAUSE / 2 / length) ** 3, 4)
         # Many pairs among longer clauses give a high bound at once, so what is missing is more often the solution.
-        many_pairs = length > 2 and 3 * sum(len(clause) == 2 for clause in lists) > source.size
-        others.append(_Turn(swap_engine(bounds, lists), share=2 if many_pairs else 0.3))
-    elif fits:
-        others.append(_Turn(improvement_engine(bounds), 0.02, share=0.1))
+        many_pairs = length > 2 and 3 * sum(len(clause) == 2 for clause in source.lists) > source.size
+        others = [] if search_stalls else [_Turn(search)]
+        others.append(_Turn(swap_engine(bounds, source.lists), share=2 if many_pairs else 0.3))
     if engine == "search":
         return others
-    sat.clock = -head_start / sat.share
-    if lists:  # an unlucky run of cores can take ages, and a second run is seldom as unlucky
-        others.append(_Turn(sat_engine(bounds, newest_first=True), clock=0.7, share=sat.share / 2))
-    return [sat, *others]
+    if isinstance(source, ListedClauses):  # an unlucky run of cores can take ages, and a second is seldom as unlucky
+        others.append(_Turn(sat_engine(bounds, newest_first=True), clock=0.7, share=share / 2))
+    return [_Turn(sat_engine(bounds), 0.5 if sat_stalls else -head_start / share, share), *others]
 
 
 def close_gap(bounds: Bounds, method: Method, crew: Crew) -> None:
@@ -98,7 +95,7 @@ def close_gap(bounds: Bounds, method: Method, crew: Crew) -> None:
     current = checkpoint.restore(bounds) if checkpoint else Round()
     if bounds.closed:
         return
-    turns = _line_up(bounds, method.engine, crew, current)
+    turns = _line_up(bounds, method.engine, search_engine(bounds, crew, current))
     with ExitStack() as stack:
         if checkpoint:
             stack.callback(checkpoint.save, bounds, current)

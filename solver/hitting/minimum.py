@@ -73,7 +73,7 @@ def whole_costs(costs: Iterable[Number]) -> tuple[list[int], Fraction]:
     if largest := max(exact, default=0):
         digits = 14 - math.floor(math.log10(largest.numerator) - math.log10(largest.denominator))
         for at in (at for at, cost in enumerate(given) if isinstance(cost, float)):
-            exact[at] = round(exact[at], digits) or exact[at]
+            exact[at] = round(Fraction(exact[at]), digits) or exact[at]
     scale = math.lcm(*{cost.denominator for cost in exact})
     scaled = [int(cost * scale) for cost in exact]
     common = math.gcd(*scaled) or 1

@@ -78,9 +78,9 @@ class Parts:
 
         try:
             with self.budget, method.crew() as crew:
-                for number, (_, bounds) in enumerate(self.parts):
+                for _, bounds in self.parts:
                     others[:] = others[0] - bounds.lower, others[1] - bounds.upper
-                    bounds.name, bounds.changed = str(number), report
+                    bounds.changed = report
                     report()
                     close_gap(bounds, method, crew)
                     others[:] = others[0] + bounds.lower, others[1] + bounds.upper

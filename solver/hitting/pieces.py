@@ -76,7 +76,7 @@ class Explorer:
         levels = sum(1 for _ in takewhile(task.budget.__ge__, accumulate(task.costs))) + 2
         self.frames = np.zeros((levels, kernel.FRAME), np.int64)
         self.allowed = np.zeros((levels + 1, self.words), np.int64)
-        self.order = np.empty((levels + 1, max(len(self.costs), kernel.LARGEST_SAMPLE)), np.int64)
+        self.order = np.empty((levels + 2, max(len(self.costs), kernel.LARGEST_SAMPLE)), np.int64)
         self.state = np.zeros(5, np.int64)
         self.lists = np.empty((levels, self.words, 0), np.int64)
         self._end_list_with(task.pool, 0)

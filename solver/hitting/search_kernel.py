@@ -28,7 +28,8 @@ PAUSED, EXHAUSTED, CANDIDATE = range(3)
 
 PADDING = 2 * RUN  # room after a list. Its first run has every bit set, so a run may reach past the list's end
 SAMPLE = RUN  # a node with two picks left chooses its branches from this many clauses; each pick more, 4 times that
-LARGEST_SAMPLE = 4096
+LARGEST_SAMPLE = 1024
+_SHUNNED = 1 << 30
 
 
 @inline
@@ -117,34 +118,74 @@ def _likely_partners(clauses: Words, word: int, bit: int, allowed: Words, words:
 
 
 @inline
-def _shortest(clauses: Words, count: int, allowed: Words, sizes: Integers, words: int) -> int:
-    """Which of the first clauses has the fewest allowed elements. `sizes` is scratch space."""
+def _shortest(
+    clauses: Words, count: int, allowed: Words, shunned: Words, sizes: Integers, words: int
+) -> tuple[int, int]:
+    """Which of the first clauses has the fewest allowed elements, and their number. `sizes` is scratch space.
+
+    A clause with a `shunned` element counts as longer than any other.
+    """
     for word in range(1, words):
-        row, members, carry = clauses[word], allowed[word], -1 if word > 1 else 0
+        row, members, shun, carry = clauses[word], allowed[word], shunned[word], -1 if word > 1 else 0
         for index in range(count):
-            sizes[index] = (sizes[index] & carry) + popcount(row[index] & members)
-    row, members, best = clauses[0], allowed[0], 1 << 62
+            sizes[index] = (sizes[index] & carry) + (_SHUNNED if row[index] & shun else popcount(row[index] & members))
+    row, members, shun, best = clauses[0], allowed[0], shunned[0], 1 << 62
     for index in range(count):
-        best = min(best, (popcount(row[index] & members) + (sizes[index] if words > 1 else 0)) << 16 | index)
-    return best & 0xFFFF
+        size = (_SHUNNED if row[index] & shun else popcount(row[index] & members)) + (sizes[index] if words > 1 else 0)
+        best = min(best, size << 16 | index)
+    return best & 0xFFFF, best >> 16
 
 
 @inline
-def _packing_bound(clauses: Words, count: int, free: Words, allowed: Words, costs: Integers, words: int) -> int:
-    """Clauses with no allowed element in common each need their own. `free` starts as the elements not yet used."""
-    bound = 0
-    for index in range(count):
-        overlap = 0
-        for word in range(words):
-            overlap |= clauses[word, index] & allowed[word] & ~free[word]
-        if not overlap:
-            cheapest = 0
-            for word in range(words - 1, -1, -1):
-                if clauses[word, index] & free[word]:
-                    cheapest = 64 * word + lowest_bit(clauses[word, index] & free[word])
-                free[word] &= ~clauses[word, index]
-            bound += costs[cheapest]
-    return bound
+def _members(elements: Words, within: Words, target: Integers, words: int) -> int:
+    """List the elements that two sets share, and return their number."""
+    count = 0
+    for word in range(words):
+        shared = elements[word] & within[word]
+        while shared:
+            target[count] = 64 * word + lowest_bit(shared)
+            shared &= shared - 1
+            count += 1
+    return count
+
+
+@inline
+def _bar_by_prices(
+    clauses: Words,
+    count: int,
+    allowed: Words,
+    spent: Words,
+    order: Integers,
+    level: int,
+    costs: Integers,
+    left: int,
+    words: int,
+) -> int:
+    """Bar the elements that a lower bound puts over the budget `left`. Returns the number of clauses priced.
+
+    Each clause in turn, the shortest first, charges all its elements what the poorest has left. A hitting set costs the
+    sum of these prices, plus what its elements still have. `spent` starts empty, and gathers those that have nothing.
+    """
+    members, funds, priced = order[level], order[-2], 0
+    for element in members[: _members(allowed, allowed, members, words)]:
+        funds[element] = costs[element]
+    while left >= 0:
+        clause, size = _shortest(clauses, count, allowed, spent, order[-1], words)
+        if size >= _SHUNNED:
+            break
+        price, priced = left + 1, priced + 1
+        _members(clauses[:, clause], allowed, members, words)
+        for element in members[:size]:
+            price = min(price, funds[element])
+        for element in members[:size]:
+            funds[element] -= price
+            spent[element >> 6] |= int(not funds[element]) << (element & 63)
+        left -= price
+    for element in members[: _members(allowed, allowed, members, words)]:
+        allowed[element >> 6] ^= int(funds[element] > left) << (element & 63)
+    for word in range(words):
+        spent[word] = 0
+    return priced
 
 
 @inline
@@ -184,11 +225,17 @@ def _open(
         sample, picks = min(4 * sample, LARGEST_SAMPLE), picks + 1
     count = min(_fill(lists, frames, state, level, sample, words), sample)
     state[STEPS] += (4 + (count >> 5)) * words
-    clause, todo, choices = _shortest(clauses, count, mine, order[-1], words), 0, 0
+    choices, todo = 0, 0
+    for word in range(words):
+        spare[word] = 0
+        choices += popcount(mine[word])
+    clause, size = _shortest(clauses, count, mine, spare, order[-1], words)
+    if picks > 3 and 0 < 3 * size < choices:  # long clauses overlap too much to give a bound
+        priced = _bar_by_prices(clauses, count, mine, spare, order, level, costs, left, words)
+        state[STEPS] += priced * (2 + (count >> 5)) * words
+        clause, size = _shortest(clauses, count, mine, spare, order[-1], words)
     for word in range(words - 1, -1, -1):
         elements = clauses[word, clause] & mine[word]
-        spare[word] = mine[word] & ~elements
-        choices += popcount(mine[word])
         while elements:
             bit, alive = elements & -elements, -1
             if picks == 2:
@@ -198,14 +245,8 @@ def _open(
             mine[word] ^= 0 if alive else bit
             elements ^= bit
             state[STEPS] += words
-    if todo and picks > 2:
-        if (
-            3 * todo < choices
-            and cheapest + _packing_bound(clauses, min(count, 2 * RUN), spare, mine, costs, words) > left
-        ):
-            return 0
-        if picks > 3:
-            _rank(branches, todo, clauses, min(count, 4 * RUN), costs)
+    if todo > 1 and picks > 3:
+        _rank(branches, todo, clauses, min(count, 4 * RUN), costs)
     return todo
 
 
@@ -265,7 +306,7 @@ def explore(
     """Search below level `ROOT` for about `steps` steps.
 
     `CANDIDATE` means that the picks down to `DEPTH`, with `NEXT_TO_LAST` and `LAST` unless they are -1, hit all of
-    `lists[0]`. The last rows of `allowed` and `order` are scratch space.
+    `lists[0]`. The last row of `allowed` and the last two of `order` are scratch space.
     """
     if allowed.shape[1] == 1:  # a constant width gives the common case its own, tighter, code
         return _explore(lists, frames, allowed, order, costs, state, steps, 1)

@@ -109,16 +109,18 @@ class _Claim:
         if pairs.dtype.kind != "i" or pairs.shape[1:] != (2,) or ((pairs < 1) | (pairs > rows)).any():
             raise _FaultError(f"the certificate's pairs must be pairs of row numbers from 1 to {rows}")
         if not (needed := self.problem.must_tell_apart(pairs[:, 0] - 1, pairs[:, 1] - 1)).all():
-            first, second = pairs[needed.argmin()]
-            raise _FaultError(f"a reduct need not tell rows {first} and {second} apart, so they prove nothing")
+            raise _FaultError(f"a reduct need not tell {self._rows(pairs[needed.argmin()] - 1)} apart")
         return self.problem.clauses_of(pairs - 1)
+
+    def _rows(self, pair: Iterable[int]) -> str:
+        return "rows {} and {}".format(*map(self.problem.table.row_name, pair))
 
     def check_reduct(self) -> None:
         chosen, elements, source = set(self.reduct), self.elements, self.problem.pairs
         if self.status == "infeasible" and not chosen:
             return
         if pair := self.problem.untold_pair(self.reduct):
-            raise _FaultError(f"the reduct does not tell rows {pair[0] + 1} and {pair[1] + 1} apart")
+            raise _FaultError(f"the reduct does not tell {self._rows(pair)} apart")
         if not elements.required <= chosen or elements.forbidden & chosen:
             raise _FaultError("the reduct lacks a required attribute, or has a forbidden one")
         for attribute in chosen - elements.required:

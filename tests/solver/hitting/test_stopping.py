@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import signal
 
 import pytest
@@ -61,10 +62,19 @@ def test_a_search_resumes_in_the_middle_of_a_round(answer, tmp_path, monkeypatch
     monkeypatch.setattr(search, "_report", stop_now_and_then)
     path, left = tmp_path / "progress.json", []
     while (result := minimum_reduct(TABLE, checkpoint=path)).interrupted:
-        left.append(len(json.loads(path.read_text())["parts"]["0"]["pieces"]))
+        left.append(len(json.loads(path.read_text())["parts"]["whole"]["pieces"]))
         assert len(left) < 50
     assert any(left)
     assert (result.size, result.status) == (answer.size, "optimal")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_checkpoint_from_a_presolve_that_was_cut_short(seed, tmp_path):
+    chance = random.Random(seed)
+    sets = [chance.sample(range(40), chance.choice([2, 2, 3, 3, 4])) for _ in range(90)]
+    results = [roughcut.minimum_hitting_set(sets, checkpoint=tmp_path / "c", time_limit=s) for s in (0, None, 0, None)]
+    assert results[1] == results[3] == roughcut.minimum_hitting_set(sets)
+    assert not any(set(result.solution).isdisjoint(members) for result in results for members in sets)
 
 
 def test_a_checkpoint_is_only_for_its_own_problem(tmp_path):
