@@ -18,11 +18,15 @@ HEAD_ROWS = 100
 """How many rows at the top are enough to find the header by."""
 
 _SAMPLE_COLUMNS = 20
+_FEWEST_ROWS = 5  # that show what a column is like
 _RULING = re.compile(r"[:-]-+[:-]")  # under the header of a Markdown table
 _REMARK = re.compile(r"[-–—]|[(\[].*[)\]]")
 _UNIT = re.compile(
     rf"{_REMARK.pattern}|(?![Nn]/[Aa])[^\d#]{{0,9}}[°℃℉%‰µμ²³/$€£¥].{{0,9}}"
     r"|[kcmn]?(?:[gmlLsVAWJN]|Hz|Pa|mol)|mmHg|bpm|min|h|years?|days?|岁"
+)
+_TYPE = re.compile(  # as ROSETTA and Orange write them
+    r"string|integer|float(?:\(\d+\))?|numeric|nominal|continuous|discrete|time|class|meta|ignore", re.IGNORECASE
 )
 _remembered = lru_cache(1024, typed=True)(clean)
 
@@ -60,9 +64,10 @@ def find_heading(head: Sequence[Row], header: int | None, source: str) -> Headin
         notes.append(f"Line {line} is taken as the header; if it is data, use --header 0.")
     names = [name_of(cell) for cell in cells]
     names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes a header
-    if below and _holds_units(below[0][1], below[1:]):
-        notes.append(f"Skipped line {below[0][0]}, which holds units rather than data.")
-        below = below[1:]
+    if count := _count_subheadings(below):
+        lines = numbered("line", (line for line, _ in below[:count]))
+        notes.append(f"Skipped {lines}, under the header: units or descriptions rather than data.")
+        below = below[count:]
     return Heading(names, below[0][0] if below else head[-1][0] + 1, tuple(notes))
 
 
@@ -93,7 +98,7 @@ def _after_titles(rows: Sequence[Row]) -> int:
     start = next((index for index, size in enumerate(filled) if size > 1), 0) if used > 1 else 0
     for index in range(start, len(rows) - 1):
         (line, cells), (next_line, next_cells) = rows[index : index + 2]
-        set_apart = next_line > line + 1 or str(cells[0]).startswith("#")
+        set_apart = next_line > line + 1 or str(cells[0]).startswith("#") or str(cells[0]).endswith(":")
         fuller_follows = filled[index + 1] > filled[index] or (set_apart and filled[index + 1] == used)
         above_names = fuller_follows and _word_over_numbers(next_cells, rows[index + 2 :])
         if not (2 * filled[index] <= used or (set_apart and len(cells) < used) or above_names):
@@ -129,13 +134,35 @@ def _word_over_numbers(cells: Sequence[object], below: Sequence[Row]) -> bool:
     return any(_is_word(value) and _all_numbers(under) for value, under in _compared(cells, below))
 
 
+def _count_subheadings(rows: Sequence[Row]) -> int:
+    """How many rows under the header still belong to it: its units, its types, or a survey's questions."""
+    if rows and _holds_units(rows[0][1], rows[1:]):
+        return 1
+    for count in (2, 1):
+        if len(rows) > count and all(_describes_columns(cells, rows[count:]) for _, cells in rows[:count]):
+            return count
+    return 0
+
+
+def _describes_columns(cells: Sequence[object], below: Sequence[Row]) -> bool:
+    """Whether a row has only words that never come again, and they are types or stand over columns of numbers."""
+    columns = _compared(cells, below)
+    written = [(value, under) for value, under in columns if value is not None]
+    if len(below) < _FEWEST_ROWS or not all(_is_word(value) and value not in under for value, under in written):
+        return False
+    if all(_TYPE.fullmatch(str(value)) for value, _ in written):
+        return True
+    repeating = sum(2 * len(set(under)) <= len(under) for _, under in written)
+    return len(written) == len(columns) and repeating >= 3 and _word_over_numbers(cells, below)
+
+
 def _holds_units(cells: Sequence[object], below: Sequence[Row]) -> bool:
     """Whether a row has only units over the columns of numbers, and next to nothing over the others."""
     if all(_RULING.fullmatch(name) for name in map(name_of, cells) if name):
         return True
     columns = [(str(value), _all_numbers(under)) for value, under in _compared(cells, below) if value is not None]
     fitting = ((_UNIT if numeric else _REMARK).fullmatch(text) for text, numeric in columns)
-    return any(numeric for _, numeric in columns) and all(fitting)
+    return any(numeric and not means_no_number(text) for text, numeric in columns) and all(fitting)
 
 
 def _compared(cells: Sequence[object], below: Sequence[Row]) -> list[tuple[Value, list[Value]]]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import Place, RoughcutError
+from ..words import counted
 from .coding import concatenate
 from .sheet import Sheet, check_size
 from .table import Column
@@ -79,6 +80,4 @@ def collect(names: Sequence[str], rows: Iterable[Row], source: str | None, **dec
 
 def ragged(cells: int, columns: int, place: Place, advice: str = "") -> RoughcutError:
     """The error for a row of the wrong length."""
-    return RoughcutError(
-        f"this row has {cells} cell{'s' * (cells != 1)}, but the table has {columns} columns{advice}", place
-    )
+    return RoughcutError(f"this row has {counted(cells, 'cell')}, but the table has {columns} columns{advice}", place)

@@ -66,10 +66,10 @@ class Sheet:
         alike = self._by_folded_name.get(fold(trim(str(name))), [])
         return alike[0] if len(alike) == 1 else None
 
-    def column(self, name: object) -> Column:
-        """The column with this name, which has to exist."""
+    def column(self, name: object, what: str = "column") -> Column:
+        """The column with this name, which has to exist. `what` is the word for it in the error."""
         if (column := self.find(name)) is None:
-            raise RoughcutError(unknown_name("column", str(name), self.names), self.place())
+            raise RoughcutError(unknown_name(what, str(name), self.names), self.place())
         return column
 
     def place(self, row: int | None = None) -> Place | None:

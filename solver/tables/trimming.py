@@ -17,6 +17,10 @@ from .sheet import Sheet
 from .table import Column, Numbers
 
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|razem|合计|总计)[:：]?")
+_MEAN = re.compile(r"(?:mean|average|avg|mittelwert|平均值?|均值)[:：]?")
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|{_MEAN.pattern}|(?:median|sd|std|stdev|min|max|count|标准差)[:：]?")
+_MEASURES = ((_TOTAL, np.sum), (_MEAN, np.mean))
+_MOST_SUMMARIES = 10
 
 
 def name_columns(sheet: Sheet) -> Sheet:
@@ -51,27 +55,34 @@ def drop_blank_rows(sheet: Sheet) -> Sheet:
 
 
 def drop_furniture(sheet: Sheet) -> Sheet:
-    """Leave out the rows that are not data: empty ones, the header again, and a row of totals at the foot."""
+    """Leave out the rows that are not data: empty ones, the header again, and totals and averages at the foot."""
     sheet = drop_blank_rows(sheet)
     if len(sheet.columns) > 1:
         sheet = sheet.without(_rows_where_all(sheet, lambda column: column.name), "the header is repeated there")
-    if len(sheet) > 2 and _ends_in_totals(sheet):
-        return sheet.without(np.array([len(sheet) - 1]), "it holds the totals")
-    return sheet
+    return sheet.without(_summary_rows(sheet), "totals or averages are not data")
 
 
-def _ends_in_totals(sheet: Sheet) -> bool:
-    """Whether the last row starts with a word such as Total, and one of its numbers is the sum of those above."""
-    caption = next(filter(None, (name_of(column[-1]) for column in sheet.columns)), "")
-    return bool(_TOTAL.fullmatch(fold(caption))) and any(map(_ends_in_sum, sheet.columns))
+def _summary_rows(sheet: Sheet) -> NDArray[np.intp]:
+    """The last rows, if each starts with a word such as Total, and one holds the sum or the mean of a column."""
+
+    def caption(row: int) -> str:
+        return fold(next(filter(None, (name_of(column[row]) for column in sheet.columns)), ""))
+
+    start = len(sheet)
+    while start > max(2, len(sheet) - _MOST_SUMMARIES) and _SUMMARY.fullmatch(caption(start - 1)):
+        start -= 1
+    rows = np.arange(start, len(sheet))
+    checks = ((row, measure) for row in rows for words, measure in _MEASURES if words.fullmatch(caption(row)))
+    borne_out = any(_sums_up(column, start, row, measure) for row, measure in checks for column in sheet.columns)
+    return rows if borne_out else rows[:0]
 
 
-def _ends_in_sum(column: Column) -> bool:
-    numbers = np.array(
-        [0 if value is None or isinstance(value, str) else value for value in map(clean, column.values)], float
-    )
-    total = numbers[column.codes[-1]]
-    return bool(total and np.isclose(numbers[column.codes[:-1]].sum(), total))
+def _sums_up(column: Column, height: int, row: int, measure: Callable[[NDArray[np.float64]], float]) -> bool:
+    """Whether a row holds this measure of the numbers in the first `height` rows, as far as rounding shows."""
+    numbers = np.array([None if isinstance(value, str) else value for value in map(clean, column.values)], float)
+    above, claimed = numbers[column.codes[:height]], numbers[column.codes[row]]
+    above = above[~np.isnan(above)]
+    return bool(claimed and len(above) and np.isclose(measure(above), claimed, rtol=0.005))
 
 
 def _rows_where_all(sheet: Sheet, text_of: Callable[[Column], str]) -> NDArray[np.intp]:

@@ -38,6 +38,8 @@ UNTIDY = {
     "comma after the header": f"{HEADER},\n{BODY}",
     "header again": CLEAN.replace("p3", f"{HEADER}\np3"),
     "totals": CLEAN + "Total,,111.7,\n",
+    "averages": CLEAN + "Mean,,37.2,\nSD,,1.1,\n",
+    "details nearly as wide": "Study:,flu,2024\nBy:,ward,3\n\n" + CLEAN,
     "footnote": CLEAN + "\nSource: ward 3\n",
     "Markdown": "".join(f"| {line.replace(',', ' | ')} |\n" for line in [HEADER, "---,---,--:,:-:", *BODY.split()]),
     "NumPy": "# " + CLEAN,
@@ -109,10 +111,29 @@ def test_an_unusual_header_is_still_one(read, text):
     assert len(read(text, header=0)) == 3
 
 
-@pytest.mark.parametrize("row", ["high,", "NA,", "n/a,-", "total,3"])
+@pytest.mark.parametrize("row", ["high,", "NA,", "n/a,-", "total,3", "-,-", "mean,3"])
 def test_a_row_of_data_is_not_taken_for_units_or_totals(tmp_path, row):
     (tmp_path / "t.csv").write_text(f"fever,age\n{row}\n38,70\n37,20\n{row}\n")
     assert len(read_cases(tmp_path / "t.csv")) == 4
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "integer,string,string\n",
+        "continuous,discrete,discrete\n,,class\n",
+        "How old are you?,Do you smoke?,Are you ill?\nQID1,QID2,QID3\n",
+    ],
+)
+def test_types_and_questions_under_the_header_are_not_data(read, cells, lines):
+    header, body = "age,smokes,ill\n", "20,yes,no\n30,no,yes\n" * 3
+    table = read(header + lines + body)
+    assert cells(table) == cells(read(header + body))
+    assert any("under the header" in note for note in table.notes)
+
+
+def test_an_unusual_first_case_is_still_data(read):
+    assert len(read("id,age,ill\np0,unknown,maybe\n" + "".join(f"p{n},{n % 2},no\n" for n in range(1, 9)))) == 9
 
 
 def test_the_row_numbers_that_r_writes_need_no_heading(read):
