@@ -8,7 +8,9 @@ import click
 from ...solver.errors import RoughcutError, listing
 from ...solver.roughsets.analysis import Analysis, analyze, discernibility_matrix
 from ...solver.roughsets.partitions import Rows
+from ...solver.tables.roles import attributes_named
 from ...solver.tables.table import Table
+from ...solver.words import counted, figure
 from ..kind_options import kind_options
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
@@ -37,12 +39,11 @@ def command(
     **options: Any,
 ) -> None:
     """Show the blocks, each decision's approximations, the dependency, each attribute's significance, and the core."""
-    names = [name for given in attributes for name in ([given] if given in table.names else given.split(",")) if name]
+    chosen = attributes_named(table, attributes) if attributes else None
     above, comma, least = (bounds or "").partition(",")
     if bounds and not comma:
         raise RoughcutError(f"--bounds takes two shares with a comma between them, such as 0.2,0.7, not {bounds!r}")
     with working("analysing"):
-        chosen = [name.strip() for name in names] if attributes else None
         analysis, cells = analyze(table, chosen, bounds=(above, least) if bounds else None, **options), None
         if matrix:
             if click.get_current_context().get_parameter_source("kind") == click.core.ParameterSource.DEFAULT:
@@ -80,13 +81,13 @@ def _document(analysis: Analysis) -> dict[str, Any]:
 def _share(share: Fraction) -> str:
     if share.denominator == 1:
         return str(share)
-    return f"{share} = {float(share):.4g}" if share.denominator <= 100 else f"{float(share):.4g}"
+    return f"{share} = {figure(share)}" if share.denominator <= 100 else figure(share)
 
 
 def _show(analysis: Analysis) -> None:
     def rows(indices: Rows) -> str:
         if len(analysis.table) > 2 * _ROWS_SHOWN:
-            return f"{len(indices):,} row{'s' * (len(indices) != 1)}"
+            return counted(len(indices), "row")
         return "{" + ", ".join(map(str, analysis.row_names(indices))) + "}"
 
     facts = [("dependency", _share(analysis.dependency)), ("core", listing(analysis.core, 50) or "empty")]

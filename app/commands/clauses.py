@@ -6,6 +6,7 @@ import click
 
 from ...solver.roughsets.export import FORMATS, write_clauses
 from ...solver.tables.table import Table
+from ...solver.words import counted
 from ..kind_options import kind_options
 from ..output import json_option, say, say_json
 from ..progress import working
@@ -15,7 +16,9 @@ from ..table_options import read_fields, say_read, table_options
 
 @click.command()
 @click.option("-o", "--output", required=True, metavar="FILE", help="The file to write.")
-@click.option("--to", type=click.Choice(FORMATS), help="[default: wcnf for a .wcnf file, else pace]")
+@click.option(
+    "--to", type=click.Choice(FORMATS), help="The format to write.  [default: wcnf for a .wcnf file, else pace]"
+)
 @kind_options
 @cost_option
 @table_options
@@ -29,4 +32,4 @@ def command(table: Table, output: str, to: str | None, as_json: bool, **options:
         say_json({"clauses": count, "file": output, "format": to, **read_fields(table)})
     else:
         say_read(table)
-        say(f"Wrote {count:,} clause{'s' * (count != 1)} to {output}.")
+        say(f"Wrote {counted(count, 'clause')} to {output}.")

@@ -1,4 +1,4 @@
-"""roughcut convert"""
+"""`roughcut convert`."""
 
 import sys
 
@@ -6,7 +6,7 @@ import click
 
 from ...kb.table_files import OUTPUT_FORMATS, table_text, write_table
 from ...solver.tables.table import Table
-from ..output import json_option, say, say_json, visible
+from ..output import json_option, say_json, say_wrote, visible
 from ..progress import working
 from ..table_options import read_fields, say_read, table_options
 
@@ -15,7 +15,11 @@ from ..table_options import read_fields, say_read, table_options
 @table_options
 @click.argument("target", metavar="[OUTPUT]", required=False)
 @click.option("-o", "--output", metavar="FILE", help="The same as OUTPUT.")
-@click.option("--to", type=click.Choice(list(OUTPUT_FORMATS.values())), help="[default: by the ending, else csv]")
+@click.option(
+    "--to",
+    type=click.Choice(list(OUTPUT_FORMATS.values())),
+    help="The format to write.  [default: by the ending, else csv]",
+)
 @json_option
 def command(table: Table, target: str | None, output: str | None, to: str | None, as_json: bool) -> None:
     """Write TABLE as CSV (.csv), ARFF (.arff), RSES (.tab) or a knowledge base (.kb).
@@ -39,4 +43,4 @@ def command(table: Table, target: str | None, output: str | None, to: str | None
         say_json({**read_fields(table), "output": path})
     else:
         say_read(table)
-        say(f"Wrote {path}.")
+        say_wrote(path)

@@ -7,6 +7,7 @@ import click
 from ...solver.errors import RoughcutError, unknown_name
 from ...solver.hitting.formats import element, read_sets
 from ...solver.hitting.minimum import minimum_hitting_set
+from ...solver.words import counted
 from ..output import json_option, say, say_grid, say_json
 from ..solver_options import (
     closing_bounds,
@@ -45,7 +46,7 @@ def command(
         names = "solution", "size", "cost", "status", "lower_bound", "seconds"
         say_json({**{name: getattr(result, name) for name in names}, "sets": len(sets), "elements": len(known)})
     else:
-        say(f"Read {len(sets):,} sets of {len(known):,} elements.", dim=True)
+        say(f"Read {counted(len(sets), 'set')} of {counted(len(known), 'element')}.", dim=True)
         if result.cost is None:
             say("There is no hitting set: one of the sets has no allowed element.", bold=True)
         else:

@@ -1,5 +1,6 @@
 """`roughcut reduct`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -7,10 +8,12 @@ import click
 from ...solver.errors import RoughcutError, listing
 from ...solver.roughsets.approximations import positions
 from ...solver.roughsets.heuristics import HEURISTICS, greedy_reduct
+from ...solver.roughsets.kinds import Kind
 from ...solver.roughsets.reducts import Reduct, minimum_reduct
+from ...solver.tables.roles import attributes_named
 from ...solver.tables.table import Table
 from ..kind_options import epsilon_option, kind_options
-from ..output import json_option, say, say_grid, say_json
+from ..output import json_option, say, say_grid, say_json, say_wrote
 from ..progress import working
 from ..solver_options import (
     closing_bounds,
@@ -22,6 +25,7 @@ from ..solver_options import (
 )
 from ..table_options import read_fields, say_read, table_options
 
+_FEWEST_ROWS = 8  # in fewer, values may well differ by chance
 _EXACT_ONLY = {"epsilon": "0", "time_limit": None, "certificate": None, "scheduler": None, "checkpoint": None}
 
 
@@ -37,11 +41,15 @@ _EXACT_ONLY = {"epsilon": "0", "time_limit": None, "certificate": None, "schedul
 @json_option
 def command(table: Table, why: bool, heuristic: str | None, as_json: bool, **options: Any) -> None:
     """Find the cheapest set of attributes that tells as much about the decision as all of them, and prove it."""
+    options |= {role: attributes_named(table, options[role]) for role in ("require", "forbid")}
+    if why and not Kind.of(options["kind"], options["missing"], options["beta"], options["epsilon"]).has_pairs:
+        raise RoughcutError("--why shows pairs of rows, which do not explain a reduct of --kind beta or --epsilon")
     if heuristic:
         result = _greedy(table, heuristic, options)
     else:
         with closing_bounds() as progress:
             result = minimum_reduct(table, progress=progress, **options)
+    table = replace(table, notes=(*table.notes, *_cautions(table, result)))
     fields = {
         "reduct": result.reduct,
         "size": result.size,
@@ -66,7 +74,7 @@ def command(table: Table, why: bool, heuristic: str | None, as_json: bool, **opt
         say_read(table)
         _show(result, fields, with_cost=bool(options["costs"]))
         if options.get("certificate"):
-            say(f"Wrote {options['certificate']}.", dim=True)
+            say_wrote(options["certificate"])
     exit_if_interrupted(result)
 
 
@@ -77,6 +85,16 @@ def _greedy(table: Table, heuristic: str, options: dict[str, Any]) -> Reduct:
     del options["engine"], options["threads"]
     with working(f"choosing attributes by {heuristic}"):
         return greedy_reduct(table, heuristic, **options)
+
+
+def _cautions(table: Table, result: Reduct) -> list[str]:
+    """A column in which no value repeats is a reduct whatever the decision, which is seldom what was wanted."""
+    return [
+        f"{column.name!r} differs in every row, so it would decide anything. "
+        "If it names the rows, use --ignore; if it measures them, --discretize."
+        for column in table.select(result.reduct).attributes
+        if len(column.values) == len(table) >= _FEWEST_ROWS
+    ]
 
 
 def _show(result: Reduct, fields: dict[str, Any], with_cost: bool) -> None:

@@ -10,7 +10,9 @@ from typing import Any
 import click
 
 from ...solver.roughsets.enumeration import Reducts, Tally, reducts
+from ...solver.tables.roles import attributes_named
 from ...solver.tables.table import Table
+from ...solver.words import counted, percent
 from ..kind_options import epsilon_option, kind_options
 from ..output import json_option, say, say_grid, say_json, visible
 from ..progress import working
@@ -35,6 +37,7 @@ _LARGEST_LOT = 20_000
 @json_option
 def command(table: Table, only_count: bool, occurrences: bool, as_json: bool, **which: Any) -> None:
     """List or count the reducts. They are printed as they are found, so there may be millions."""
+    which |= {role: attributes_named(table, which[role]) for role in ("require", "forbid")}
     stream = reducts(table, **which)
     if not as_json:
         say_read(table)
@@ -52,10 +55,10 @@ def command(table: Table, only_count: bool, occurrences: bool, as_json: bool, **
             click.echo(f"], {json.dumps(fields)[1:]}")
     else:
         ending = "" if tally.complete else ", and there may be more"
-        say(f"{tally.count:,} reduct{'s' * (tally.count != 1)}{ending}.", bold=True)
+        say(f"{counted(tally.count, 'reduct')}{ending}.", bold=True)
         if tally.occurrences and tally.count:
             ranked = Counter(tally.occurrences).most_common()
-            say_grid(((name, n, f"{n / tally.count:.1%}") for name, n in ranked), ("attribute", "reducts", "share"))
+            say_grid(((name, n, percent(n / tally.count)) for name, n in ranked), ("attribute", "reducts", "share"))
     exit_if_interrupted(tally)
 
 

@@ -43,6 +43,21 @@ def test_costs_and_constraints(run, run_json, parity):
     assert "must be told apart" in run("reduct", parity, "--forbid", "a", "--forbid", "c").stdout
 
 
+def test_attributes_are_named_as_columns_are(run_json, parity):
+    assert run_json("reduct", parity, "--require", "A, b")["reduct"] == ["a", "b"]
+    assert run_json("reducts", parity, "--forbid", "a,B")["reducts"] == [["c"]]
+    assert run_json("analyze", parity, "--attributes", "A,B")["core"] == ["a", "b"]
+
+
+def test_a_reduct_that_differs_in_every_row_is_pointed_out(run_json, tmp_path):
+    (path := tmp_path / "t.csv").write_text("zip,d\n" + "".join(f"{10_000 + 37 * n},{n % 2}\n" for n in range(9)))
+    assert "'zip' differs in every row" in run_json("reduct", path)["notes"][0]
+
+
+def test_why_is_refused_before_a_search_that_it_cannot_explain(run, too_hard):
+    assert "--why" in run("reduct", too_hard, "--epsilon", 0.01, "--why", code=2).stderr
+
+
 def test_a_heuristic_is_labelled(run, parity):
     assert "johnson heuristic, not proved minimum" in run("reduct", parity, "--heuristic", "johnson").stdout
 
