@@ -8,6 +8,7 @@ import networkx as nx
 from ...solver.errors import listing
 from ...solver.graphs.drawing import Panel, TablePanel
 from ...solver.graphs.results import Approximation
+from ...solver.words import counted
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ def size_of(graph: nx.Graph) -> str:
     >>> size_of(nx.path_graph(2))
     '2 nodes and 1 edge'
     """
-    counts = {"node": len(graph), "arc" if graph.is_directed() else "edge": graph.number_of_edges()}
-    return " and ".join(f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items())
+    links = counted(graph.number_of_edges(), "arc" if graph.is_directed() else "edge")
+    return f"{counted(len(graph), 'node')} and {links}"
 
 
 def comparison(runs: Iterable[tuple[str, Approximation, float | None]]) -> TablePanel:

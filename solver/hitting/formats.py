@@ -2,40 +2,55 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ..errors import Place, RoughcutError
 from ..files import FileName, read_text
 
 Element = int | str
 
-_SEPARATORS = re.compile(r"[\s,;{}\[\]]+")
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_COMMENT = re.compile(r"^\s*(?:#|```|sep=).*|\s#\s.*")
+_SET_NAME = re.compile(r"^\s*\w+\s*(?::\s|=\s*(?=[{\[]))")
+_BETWEEN_SETS = re.compile(r"[}\]][\s,;]*[{\[]")
+_PROBLEM = re.compile(r"p[\s,;]+(hs\b|[a-z]+(?=\s+\d+\s+\d+))", re.IGNORECASE)
+_MARKS = re.compile(r"[,;\t{}\[\]]")
+_NUMBERS = re.compile(r"[\d\s.]+")
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0+)?")
 
 
 def element(word: str) -> Element:
     """An element as a file or an option spells it. Whole numbers are numbers."""
-    return int(word) if _WHOLE.fullmatch(word) else word
+    return int(whole[1]) if (whole := _WHOLE.fullmatch(word)) else word
 
 
 def read_sets(path: FileName) -> list[list[Element]]:
     """The sets of a PACE file (`p hs N M`, then M sets), or of a file with one set a line.
 
-    Spaces, commas or semicolons part the elements. `#` starts a comment line, and so does `c` in a PACE file.
+    Commas, semicolons or tabs part the elements, and in a file with none of those, spaces do. `#` starts a comment,
+    and so does `c` in a PACE file.
     """
-    lines = [
-        (number, [word.strip('"') for word in _SEPARATORS.split(line) if word.strip('"')])
-        for number, line in enumerate(read_text(path).splitlines(), 1)
-        if line.strip(" \t,;") and not line.lstrip().startswith("#")
-    ]
-    pace = [(number, words) for number, words in lines if words[:1] not in (["c"], ["C"])]
-    headers = [at for at, (_, words) in enumerate(pace) if [word.lower() for word in words[:2]] == ["p", "hs"]]
-    if headers:
-        return _pace_sets(str(path), pace[headers[0] :])
+    written = (_COMMENT.sub("", line).strip(" \t,;") for line in read_text(path).splitlines())
+    lines = [(number, line) for number, line in enumerate(written, 1) if line]
+    for at, (number, line) in enumerate(lines):
+        if (problem := _PROBLEM.match(line)) and problem[1].lower() == "hs":
+            rows = ((number, _words(line, spaced=True)) for number, line in lines[at:])
+            return _pace_sets(str(path), [row for row in rows if row[1][:1] not in (["c"], ["C"])])
+        if problem:
+            message = f"this is a {problem[1]!r} file; give a PACE file with 'p hs', or one set a line"
+            raise RoughcutError(message, Place(str(path), number))
     if str(path).lower().endswith(".hgr"):
         raise RoughcutError(
             "a PACE file starts with the line 'p hs ELEMENTS SETS', and this has none", Place(str(path))
         )
-    return [list(map(element, words)) for _, words in lines]
+    sets = [part for _, line in lines for part in _BETWEEN_SETS.split(_SET_NAME.sub("", line))]
+    spaced = not any(mark in part for part in sets for mark in ",;\t")
+    return [list(map(element, _words(part, spaced))) for part in sets]
+
+
+def _words(text: str, spaced: bool) -> list[str]:
+    """A name may hold spaces, unless the file is `spaced`. A run of numbers is never one name."""
+    cells = (cell.split() if spaced or _NUMBERS.fullmatch(cell) else [cell] for cell in _MARKS.split(text))
+    return [word for cell in chain.from_iterable(cells) if (word := cell.strip().strip("\"'"))]
 
 
 def _pace_sets(file: str, lines: list[tuple[int, list[str]]]) -> list[list[Element]]:

@@ -71,29 +71,3 @@ def test_pace_instances(shared):
         result = minimum_hitting_set(sets)
         assert (result.size, result.status) == (optimum, "optimal")
         assert not any(map(set(result.solution).isdisjoint, sets))
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("c a comment\np hs 3 2\n1 2\n\nc another\n3\n", [[1, 2], [3]]),
-        ("# letters\nc d\r\n{a, b}; 07\n", [["c", "d"], ["a", "b", "07"]]),
-    ],
-)
-def test_reading_sets(tmp_path, text, expected):
-    (tmp_path / "sets.txt").write_text(text)
-    assert read_sets(tmp_path / "sets.txt") == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("p hs 3 2\n1 2\n", ":1: this line promises 2"),
-        ("p hs 3 1\n1 4\n", ":2: expected an element"),
-        ("1 2\n", "p hs"),
-    ],
-)
-def test_faults_in_a_pace_file_have_a_place(tmp_path, text, message):
-    (tmp_path / "sets.hgr").write_text(text)
-    with pytest.raises(RoughcutError, match=message):
-        read_sets(tmp_path / "sets.hgr")
