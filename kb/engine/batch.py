@@ -16,7 +16,8 @@ from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ...solver.tables.table import Column
 from ..attributes import Attribute
-from .circuit import Array, Floats
+from .circuit import Array, Floats, both_bounds
+from .columns import outcome_column
 from .diagnosis import Diagnosis
 from .distinct import distinct_cases, distinct_outcomes
 from .engine import Engine
@@ -52,16 +53,19 @@ class Diagnoses(Sequence[Diagnosis]):
         """What became of the columns that were not used as facts."""
         self._engine, self._answers = engine, answers
         self._outcomes: dict[str, tuple[list[Outcome], Array]] = {}
-        self._degrees: Array = np.empty((len(engine.goal_rows), 2, len(sheet)), engine.dtype)
+        rows, self._positions = np.unique(engine.goal_rows, return_inverse=True)
+        self._degrees: Array = np.empty((len(rows), 1, len(sheet)), engine.dtype)
+        """Each of the goals' rows once, and one bound until a case needs two."""
         self._numbers = np.empty((len(engine.goal_number_rows), len(sheet)))
-        # glibc would hand each chunk's memory back, to be faulted in again, until it has seen a larger block freed.
-        np.empty(16 << 20, np.uint8)
         nothing = engine.layout.one_case({})
         varied = {attribute: (given.blocks, given.column.codes) for attribute, given in answers.items()}
         for start in range(0, len(sheet), engine.cases_at_once):
             stop = min(start + engine.cases_at_once, len(sheet))
             state = engine.run(engine.layout.many_cases(nothing, varied, range(start, stop)), rng)
-            self._degrees[:, :, start:stop] = state.read(engine.goal_rows)
+            if state.degrees.shape[1] > self._degrees.shape[1]:
+                self._degrees, done = np.empty((len(rows), 2, len(sheet)), engine.dtype), self._degrees[:, :, :start]
+                self._degrees[:, :, :start] = done
+            self._degrees[:, :, start:stop] = state.held(rows)
             self._numbers[:, start:stop] = state.numbers[engine.goal_number_rows]
 
     def __len__(self) -> int:
@@ -74,7 +78,7 @@ class Diagnoses(Sequence[Diagnosis]):
     def __getitem__(self, case: int | slice) -> Diagnosis | list[Diagnosis]:
         if isinstance(case, slice):
             return [self[each] for each in range(len(self))[case]]
-        summary = self._degrees[:, :, case].tobytes(), self._numbers[:, case].tobytes()
+        summary = both_bounds(self._degrees[self._positions, :, case]).tobytes(), self._numbers[:, case].tobytes()
         return Diagnosis(self._engine, _Case(self._answers, case), summary)
 
     def __repr__(self) -> str:
@@ -93,8 +97,9 @@ class Diagnoses(Sequence[Diagnosis]):
         reading = self._engine.wiring.readings[self._engine.goal(goal)]
         if field == "needs":
             return self._needs(reading.attribute.name)
-        if reading.has_one_number and field in _ENDINGS:  # every case may have an outcome of its own
-            cells = reading.number_column(field, *self._summary(goal))
+        is_graded = not reading.number_rows and not self._engine.circuit.crisp
+        if field in _ENDINGS and (is_graded or reading.has_one_number):
+            cells = outcome_column(reading, field, *self._summary(goal))
         else:
             outcomes, codes = self.outcomes(goal)
             cells = np.fromiter((getattr(outcome, field) for outcome in outcomes), object, len(outcomes))[codes]
@@ -105,8 +110,9 @@ class Diagnoses(Sequence[Diagnosis]):
         """A goal's distinct outcomes, without their needs, and the position among them of each case's."""
         if (found := self._outcomes.get(goal)) is None:
             *_, judge = self._engine.judges[self._engine.goal(goal).name]
+            degrees, numbers = self._summary(goal)
             with building():
-                found = distinct_outcomes(judge, *self._summary(goal))
+                found = distinct_outcomes(judge, both_bounds(degrees), numbers)
             self._outcomes = {goal: found}  # another field of this goal is likely to be read next
         return found
 
@@ -128,7 +134,7 @@ class Diagnoses(Sequence[Diagnosis]):
 
     def _summary(self, goal: str) -> tuple[Array, Floats]:
         rows, number_rows = self._engine.spans[self._engine.goal(goal).name]
-        return self._degrees[rows], self._numbers[number_rows]
+        return self._degrees.take(self._positions[rows], 0), self._numbers[number_rows]
 
     def _needs(self, goal: str) -> list[list[str]]:
         """Backward chaining takes one case at a time, so it is done only for undecided cases that differ."""

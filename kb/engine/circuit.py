@@ -2,6 +2,7 @@
 
 Every node has a lower and an upper degree in each case. They are held as `degrees[row, bound, case]`, and the nodes of
 a step have consecutive rows. If all degrees can only be 0 or 1 they are held as truth values, eight cases to a byte.
+Where gates alone work on inputs that are all answered, the two bounds are equal, and only one is held.
 """
 
 from __future__ import annotations
@@ -55,6 +56,10 @@ class State:
 
     def read(self, rows: Array | Sequence[int]) -> Array:
         """The degrees of some rows, as `[row, bound, case]` with one item for each case."""
+        return both_bounds(self.held(rows))
+
+    def held(self, rows: Array | Sequence[int]) -> Array:
+        """As `read`, but with one bound if it stands for both."""
         return self.algebra.unpack(self.degrees.take(rows, 0), self.numbers.shape[1])
 
 
@@ -67,6 +72,7 @@ class Operation(ABC):
 
     phase = PHASES - 1
     crisp = False
+    needs_both_bounds = True
 
     def groups(self, nodes: list[Node]) -> Iterable[list[Node]]:
         """Split nodes that are ready together into those that should share a step."""
@@ -114,20 +120,28 @@ class Circuit:
                 self.nodes += group
                 self._steps.append((operation.step(group), slice(start, len(self.nodes))))
         self.crisp = all(node.crisp for node in self.nodes)
+        self._can_hold_one_bound = not self.crisp and not any(operation.needs_both_bounds for _, operation in ready)
+        self._facts_read = np.array(sorted({node.detail[0] for node in self.nodes if node.level == 0}), np.intp)
+        """The rows of numbers that the first step tests."""
 
     def run(self, numbers: Floats, forced: Forced | None = None, rng: np.random.Generator | None = None) -> State:
         """Compute every degree, for the cases that are the columns of `numbers`."""
+        bounds = 1 if self._can_hold_one_bound and not np.isnan(numbers.take(self._facts_read, 0)).any() else 2
         cases = numbers.shape[1]
         algebra = GRADED if not self.crisp else CRISP if cases == 1 else PACKED
-        degrees: Array = np.empty((len(self.nodes), 2, -(-cases // algebra.cases_per_item)), algebra.dtype)
+        degrees: Array = np.empty((len(self.nodes), bounds, -(-cases // algebra.cases_per_item)), algebra.dtype)
         state = State(algebra, degrees, numbers, rng)
         waiting = sorted(forced, key=lambda node: -node.row) if forced else []
         for step, rows in self._steps:
             step(state, degrees[rows])
             while forced and waiting and waiting[-1].row < rows.stop:
                 node = waiting.pop()
-                degrees[node.row] = algebra.pack(np.where(*forced[node], state.read([node.row])[0]))
+                degrees[node.row] = algebra.pack(np.where(*forced[node], state.held([node.row])[0]))
         return state
+
+
+def both_bounds(degrees: Array) -> Array:
+    return degrees if degrees.shape[1] == 2 else degrees.repeat(2, 1)
 
 
 def rows_of(nodes: Iterable[Node]) -> NDArray[np.intp]:

@@ -1,5 +1,6 @@
 """The result for one case: each goal's outcome, and every degree behind it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from ...solver.errors import RoughcutError, unknown_name
 from ..attributes import Answer, Attribute, Value
 from ..conditions import Condition, conjuncts
 from ..model import LearnedRule, Rule
-from .circuit import Node, State
+from .circuit import Node, State, both_bounds
 from .engine import Engine
 from .outcome import Degree, Outcome
 from .status import Status
@@ -45,7 +46,7 @@ class Diagnosis(Mapping[str, Outcome]):
         if summary is None:
             self._state = state = self._run()
             numbers = state.numbers[engine.goal_number_rows].tobytes() if len(engine.goal_number_rows) else b""
-            summary = state.degrees.take(engine.goal_rows, 0).tobytes(), numbers
+            summary = both_bounds(state.degrees.take(engine.goal_rows, 0)).tobytes(), numbers
         self._degrees, self._numbers = summary
 
     def __getitem__(self, name: str) -> Outcome:
@@ -183,7 +184,7 @@ class Diagnosis(Mapping[str, Outcome]):
     @cached_property
     def _bounds(self) -> list[list[float]]:
         """The lower degree of every row, and the upper."""
-        bounds: list[list[float]] = self._state.degrees[:, :, 0].T.astype(np.float64).tolist()
+        bounds: list[list[float]] = both_bounds(self._state.degrees)[:, :, 0].T.astype(np.float64).tolist()
         return bounds
 
     @cached_property
@@ -191,7 +192,7 @@ class Diagnosis(Mapping[str, Outcome]):
         """Backward chaining: for every row, a bit for each attribute whose answer could still move its degree."""
         nodes, (lower, upper) = self._engine.circuit.nodes, self._bounds
         asks = [0] * len(nodes)
-        for row in np.flatnonzero(self._state.degrees[:, 0, 0] != self._state.degrees[:, 1, 0]).tolist():
+        for row in np.flatnonzero(self._state.degrees[:, 0, 0] != self._state.degrees[:, -1, 0]).tolist():
             node = nodes[row]
             bits = node.asks
             for source in node.operation.deciding(node, lower, upper):
@@ -203,8 +204,7 @@ class Diagnosis(Mapping[str, Outcome]):
         bits = 0
         for node in nodes:
             bits |= self._asks[node.row]
-        digits = reversed(f"{bits:b}")
-        return [input.name for input, digit in zip(self._engine.wiring.askable, digits, strict=False) if digit == "1"]
+        return [self._engine.wiring.askable[bit.start()].name for bit in re.finditer("1", f"{bits:b}"[::-1])]
 
     def _rules_for(self, attribute: Attribute) -> list[Rule | LearnedRule]:
         return self._engine.model.derived.get(attribute, [])

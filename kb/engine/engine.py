@@ -80,9 +80,9 @@ class Engine:
         return {node: (given, truth) for node, truth in zip([*values, denied], [*truths, np.False_], strict=True)}
 
     def _judge(self, reading: Reading, summary: bytes) -> Outcome:
-        degrees = np.frombuffer(summary, self.dtype, 2 * len(reading.nodes))
-        numbers = memoryview(summary)[degrees.nbytes :].cast("d")
-        return reading.outcome(degrees[::2].tolist(), degrees[1::2].tolist(), numbers)
+        view, size = memoryview(summary), 2 * len(reading.nodes) * self.dtype.itemsize
+        degrees = view[:size].cast(self.dtype.char).tolist()  # type: ignore[call-overload]
+        return reading.outcome(degrees[::2], degrees[1::2], view[size:].cast("d") if reading.number_rows else ())
 
 
 def _scaled(span: slice, size: int) -> slice:

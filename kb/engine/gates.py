@@ -11,7 +11,13 @@ DIGITS = 12
 """Degrees are rounded to this many places, so that the order of the rules does not show in them."""
 
 
-class Within(Operation):
+class Logic(Operation):
+    """An operation whose two bounds are equal if those of its inputs are."""
+
+    needs_both_bounds = False
+
+
+class Within(Logic):
     """Whether a number lies in a range: [0, 1] if it is NaN. A node's detail is (row of the number, low, high)."""
 
     phase, crisp = 0, True
@@ -24,12 +30,12 @@ class Within(Operation):
             numbers = state.numbers.take(rows, 0)
             holds = state.algebra.pack((numbers >= low) & (numbers <= high))
             out[:, 0] = holds
-            out[:, 1] = holds | state.algebra.pack(np.isnan(numbers))
+            out[:, -1] = holds | state.algebra.pack(np.isnan(numbers))
 
         return within
 
 
-class Negation(Operation):
+class Negation(Logic):
     """not [a, b] is [1 − b, 1 − a]."""
 
     phase, crisp = 1, True
@@ -39,7 +45,7 @@ class Negation(Operation):
         return lambda state, out: state.algebra.negate(state.degrees.take(rows, 0)[:, ::-1], out=out)
 
 
-class Gate(Operation):
+class Gate(Logic):
     """An operation with any number of inputs."""
 
     def groups(self, nodes: list[Node]) -> Iterable[list[Node]]:
@@ -90,7 +96,7 @@ class Evidence(Gate):
         return accumulate
 
 
-class Balance(Operation):
+class Balance(Logic):
     """MYCIN's (for − against) / (1 − the smaller), or 0 where the evidence against is at least as strong."""
 
     def step(self, nodes: list[Node]) -> Step:
@@ -104,7 +110,7 @@ class Balance(Operation):
         return balance
 
 
-class Reaches(Operation):
+class Reaches(Logic):
     """Whether a degree is at least the node's detail."""
 
     crisp = True
@@ -112,7 +118,7 @@ class Reaches(Operation):
     def step(self, nodes: list[Node]) -> Step:
         rows = rows_of(node.inputs[0] for node in nodes)
         least = np.array([node.detail for node in nodes])[:, None, None]
-        return lambda state, out: np.copyto(out, state.algebra.pack(state.read(rows) >= least))
+        return lambda state, out: np.copyto(out, state.algebra.pack(state.held(rows) >= least))
 
 
 WITHIN, NOT, ALL, ANY = Within(), Negation(), Minimum(), Maximum()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from ..attributes import Attribute, Value
 from .status import Status, Verdict
+
+_WITH_VALUES = (Status.CONCLUDED, Status.UNDECIDED)
 
 
 class Degree(NamedTuple):
@@ -31,22 +32,23 @@ class Outcome:
     def status(self) -> Status:
         return self.verdict.status
 
-    @cached_property
+    @property
     def leaders(self) -> tuple[Value, ...]:
         """The values that are concluded, or that tie, or that certain rules disagree between."""
         return tuple([self._values[position] for position in self.verdict.leaders])
 
-    @cached_property
+    @property
     def values(self) -> tuple[Value, ...]:
         """The values that hold: at most one, unless the attribute is `any of`."""
-        return self.leaders if self.status in (Status.CONCLUDED, Status.UNDECIDED) else ()
+        return self.leaders if self.status in _WITH_VALUES else ()
 
     @property
     def value(self) -> Value | list[Value] | None:
         """The value that is concluded, or `None`. For `any of`, a list of those that hold so far."""
-        if not self.values:
+        status, leaders, _ = self.verdict
+        if not leaders or status not in _WITH_VALUES:
             return None
-        return list(self.values) if self.attribute.kind == "any_of" else self.values[0]
+        return list(self.leaders) if self.attribute.kind == "any_of" else self._values[leaders[0]]
 
     @property
     def certainty(self) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..attributes import Attribute, Value
-from .circuit import Array, Floats, Node, State
+from .circuit import Array, Node, State
 from .outcome import Outcome
 from .sources import Source
 from .status import Status, Verdict, floor, judge_each, judge_one
@@ -42,23 +42,6 @@ class Reading:
         """Whether this is a number from one formula or from cloud rules, which has no rival to be judged against."""
         return len(self.number_rows) == 2
 
-    def number_degree(self, degrees: Array) -> Array:
-        """If it `has_one_number`: whether it is concluded, and whether it could be, for each of many cases."""
-        reached: Array = (degrees[:2].max(axis=0) >= floor(self.threshold)) & (degrees[2, 0] < 1)
-        return reached
-
-    def number_column(self, field: str, degrees: Array, numbers: Floats) -> Array:
-        """If it `has_one_number`: the `value`, `status` or `certainty` of the outcome, for each of many cases."""
-        concluded, possible = self.number_degree(degrees)
-        if field == "value":
-            values: Array = numbers[0].astype(object)
-            values[~concluded] = None
-            return values
-        if field == "certainty":
-            return np.where(concluded, degrees[:2, 0].max(axis=0), 0.0)
-        statuses: Array = np.array([Status.CONCLUDED, Status.UNDECIDED, Status.CONFLICT, Status.UNCOVERED], object)
-        return statuses.take(np.select([concluded, possible, degrees[2, 0] == 1], [0, 1, 2], 3))
-
     def unsettled(self, outcome: Outcome) -> Sequence[Node]:
         """The nodes that keep an outcome undecided."""
         if self.number_rows:
@@ -80,7 +63,7 @@ class Choosing(Source):
     def compute(self, state: State, inputs: Array) -> Array:
         result_row, *rows = self.reading.number_rows
         if self.reading.has_one_number:
-            degree = self.reading.number_degree(inputs)
+            degree: Array = (inputs[:2].max(axis=0) >= floor(self.reading.threshold)) & (inputs[2, 0] < 1)
             np.copyto(state.numbers[result_row], state.numbers[rows[0]], where=degree[0] & (inputs[0, 0] == 0))
             return degree[None]
         degrees = np.empty((1, *inputs.shape[1:]), bool)

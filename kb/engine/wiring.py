@@ -210,7 +210,8 @@ class Wiring:
             formulas.setdefault(rule.formula, []).append(rule)
         for formula, rules in formulas.items():
             rows.append(self.layout.add_row())
-            defined = self._add(Calculation(self.number_rows, formula, result_row=rows[-1]), self._operands(formula))
+            calculation = Calculation(self.number_rows, formula, result_row=rows[-1])
+            defined = self._add(calculation, self._operands(formula), asks=self._bits.get(attribute, 0))
             candidates.append(self._add(ALL, [self._conclusion(attribute, rules, []), defined]))
         if cloud_rules := [rule for term in attribute.terms for rule in self._written.get((attribute, term), ())]:
             rows.append(self.layout.add_row())

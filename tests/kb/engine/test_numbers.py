@@ -125,3 +125,15 @@ def test_sampling_is_seeded_and_spreads_round_the_expected_value():
     low, median, high = kb.sample(facts, 500, seed=1)["y"].number
     assert low < kb.diagnose(facts)["y"].value < high
     assert kb.sample(facts, 500, seed=1)["y"].number[1] == median != kb.sample(facts, 500, seed=2)["y"].number[1]
+
+
+def test_a_number_with_a_formula_and_a_question_may_be_asked():
+    kb = loads("""
+        attribute weight: number
+        attribute dose: number ask "Which dose?"
+        attribute risk: low, high
+        rule by_weight: dose = weight / 10
+        rule much: if dose > 8 then risk = high
+    """)
+    needs = [kb.diagnose(facts)["risk"].needs for facts in ({}, {"weight": None}, {"weight": 90})]
+    assert needs == [["weight", "dose"], ["dose"], []]

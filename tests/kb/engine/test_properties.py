@@ -58,8 +58,25 @@ def test_a_batch_gives_what_its_cases_give_one_by_one(kb, rng):
     diagnoses = kb.diagnose_many(cases, override=["middle"])
     singles = [kb.diagnose({name: fact for name, fact in case.items() if fact is not None}) for case in cases]
     assert [dict(diagnosis) for diagnosis in diagnoses] == [dict(diagnosis) for diagnosis in singles]
-    for field in ("value", "status", "certainty", "needs"):
-        assert diagnoses.column("result", field) == [getattr(single["result"], field) for single in singles]
+    assert_columns_match(diagnoses, singles)
+
+
+def test_a_batch_may_start_with_complete_cases_and_go_on_with_open_ones(rng):
+    rules = [rule for rule in random_rules(rng) if " is " not in rule and "*" not in rule]  # gates alone
+    kb = loads(DECLARATIONS + "\n".join(rules))
+    kb.engine.cases_at_once = 8
+    cases = [random_case(rng, answered=1 if number < 16 else 0.7) | {"a": "yes"} for number in range(24)]
+    cases = [{name: fact for name, fact in case.items() if fact is not None} for case in cases]
+    for some in (cases[:16], cases):
+        singles = [kb.diagnose(case) for case in some]
+        assert_columns_match(kb.diagnose_many(some), singles)
+    for case, single in zip(cases, singles, strict=True):
+        assert all(close(single.degree(rule), naive_degree(kb, kb.read_facts(case), rule.premise)) for rule in kb.rules)
+
+
+def assert_columns_match(diagnoses, singles):
+    for goal, field in itertools.product(diagnoses.goals, ("value", "status", "certainty", "needs")):
+        assert diagnoses.column(goal, field) == [getattr(single[goal], field) for single in singles]
 
 
 def test_an_input_that_is_not_needed_cannot_change_the_outcome(kb, rng):
