@@ -7,12 +7,10 @@ from itertools import groupby, zip_longest
 from .parser import parse
 from .problems import KnowledgeBaseError, display_width
 from .rows import Row, split_rows
-from .tokens import KEYWORDS, SIGNS, STATEMENT_KEYWORDS, Token
+from .tokens import KEYWORD_TYPES, OPENERS, SIGNS, Token
 
 INDENT = "  "
 
-_KEYWORDS = {keyword.upper() for keyword in KEYWORDS}
-_OPENERS = {keyword.upper() for keyword in STATEMENT_KEYWORDS}
 _CLAUSES = {"ASK", "UNIT", "COST", "TERM", "COMBINE", "DECREASES", "GIVEN", "EXPECT", "MISSING", "ALWAYS"}
 _CLAUSES |= {"ACCEPT", "DEFER", "REJECT", "ROWS"}
 _OPERANDS = {"WORD", "NAME", "STRING", "NUMERAL", "RPAR"}
@@ -59,8 +57,8 @@ def _lines(tokens: Sequence[Token]) -> Iterator[_Line]:
     line, previous = _Line(0), ""
     for token in tokens:
         kind, after_gap = token.type, token.line > last_line + 1
-        statement = kind if kind in _OPENERS else statement
-        if kind in _OPENERS:
+        statement = kind if kind in OPENERS else statement
+        if kind in OPENERS:
             yield (line := _Line(0, "", after_gap))
         elif kind in _CLAUSES or (kind == "IF" and statement == "VOTE"):
             yield (line := _Line(1, "", after_gap))
@@ -74,7 +72,7 @@ def _lines(tokens: Sequence[Token]) -> Iterator[_Line]:
             line.text = f"\n{INDENT}".join(tables[number] for number in range(token.line, last_line + 1))
         else:
             tight = glue or kind in ("COMMA", "COLON", "RPAR", "DOTS") or (kind, previous) == ("LPAR", "WORD")
-            spelling = token.sign if kind in SIGNS else token.text.lower() if kind in _KEYWORDS else token.text
+            spelling = token.sign if kind in SIGNS else token.text.lower() if kind in KEYWORD_TYPES else token.text
             line.text += " " * bool(line.text and not tight) + spelling
             glue, previous = kind in ("LPAR", "DOTS") or (kind == "MINUS" and previous not in _OPERANDS), kind
 

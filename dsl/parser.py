@@ -8,9 +8,9 @@ from typing import Any
 
 from lark import Lark, UnexpectedToken
 
-from ..solver.errors import likely_word
+from .advice import explained
 from .builder import Builder
-from .tokens import COMPARISONS, FORMAT_VERSION, KEYWORDS, SIGNS, STATEMENT_KEYWORDS, Token, tokenize, with_line_feeds
+from .tokens import COMPARISONS, FORMAT_VERSION, KEYWORD_TYPES, OPENERS, Token, tokenize, with_line_feeds
 from .tree import Check, Document, Setting
 
 MAX_NESTING = 100
@@ -19,8 +19,6 @@ MAX_NESTING = 100
 MAX_FAULTS = 200
 """Reading stops after this many syntax faults."""
 
-_KEYWORDS = frozenset(keyword.upper() for keyword in KEYWORDS)
-_OPENERS = frozenset(keyword.upper() for keyword in STATEMENT_KEYWORDS)
 _NESTING = frozenset(("LPAR", "NOT", "MINUS", "POWER"))
 _AFTER_A_NAME = frozenset((*COMPARISONS, "COMMA", "IS", "IN", "AND", "OR", "THEN", "RPAR"))
 _CONTINUING = frozenset(("IF", "THEN", "AND", "OR", "COMMA", "ALWAYS", "RPAR"))
@@ -82,7 +80,7 @@ def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _opens_statement(tokens: Sequence[Token]) -> bool:
     first, second, third = [token.type for token in tokens] + [""] * (3 - len(tokens))
-    if first in _OPENERS:
+    if first in OPENERS:
         return second not in _AFTER_A_NAME
     return first == "WORD" and third == "COLON" and second not in _CONTINUING and tokens[0].line == tokens[2].line
 
@@ -93,7 +91,7 @@ def _read(tokens: Sequence[Token], start: str) -> Any:
     index = 0
     try:
         for index, token in enumerate(tokens):
-            if token.type in _KEYWORDS and token.type not in parser.choices():
+            if token.type in KEYWORD_TYPES and token.type not in parser.choices():
                 token.type = "WORD"
             feed(token)
             if len(stack) > MAX_NESTING and sum(getattr(held, "type", "") in _NESTING for held in stack) > MAX_NESTING:
@@ -101,45 +99,7 @@ def _read(tokens: Sequence[Token], start: str) -> Any:
         index = len(tokens)
         return feed(Token("$END", "", 0, 0), True)
     except UnexpectedToken:
-        raise _explained(tokens, index, parser.accepts()) from None
-
-
-def _explained(tokens: Sequence[Token], index: int, expected: set[str]) -> Misread:
-    """Say what is wrong at `tokens[index]`, or at their end, in the author's terms."""
-    if index == len(tokens):
-        last = tokens[-1]
-        end = Token("$END", " ", last.line, last.column + len(last.text.partition("\n")[0]))
-        return Misread(f"this is unfinished; expected {_described(expected)}", end, index)
-    before, token = tokens[max(index - 1, 0)], tokens[index]
-    if before.type == "WORD" and before.text in ("if", "then", "and", "or"):  # it was taken for a name
-        return Misread(f"something is missing before {before.text!r}", before, index)
-    if token.type == "UNCLOSED":
-        return Misread("this quotation is not closed on its line", token, index)
-    if token.type == "ROWS":
-        return Misread("rows belong under a line such as `table NAME -> DECISION`", token, index)
-    keywords = [keyword for keyword in KEYWORDS if keyword.upper() in expected]
-    if token.type == "WORD" and (likely := likely_word(token.text, keywords)):
-        return Misread(f"unexpected {token.text!r}; did you mean {likely!r}?", token, index)
-    message = f"unexpected {token.text[:40]!r}; expected {_described(expected)}"
-    runs_on = "COMMA" in expected and token.line == before.line and token.text.lower() not in KEYWORDS
-    if token.type == "STRAY" or runs_on:
-        message += '. Anything but a plain word needs quotes: `such a name`, "such a value"'
-    return Misread(message, token, index)
-
-
-def _described(expected: set[str]) -> str:
-    if {"WORD", "NUMERAL"} <= expected:
-        return "a name or a value"
-    if {"EQUAL", "BELOW"} <= expected:
-        return "a comparison such as '=', '<', 'in' or 'is'"
-    nouns = {"WORD": "a name", "NUMERAL": "a number", "STRING": "text in double quotes", "ROWS": "a row"}
-    expected = expected - {"PLUS", "MINUS", "STAR", "SLASH", "POWER", "LPAR"} or expected
-    words = [noun for kind, noun in nouns.items() if kind in expected]
-    words += [repr(spellings[0]) for kind, spellings in SIGNS.items() if kind in expected]
-    words += [repr(keyword) for keyword in KEYWORDS if keyword.upper() in expected - _OPENERS]
-    if expected >= _OPENERS:
-        words.append("a statement such as 'attribute', 'rule' or 'goal'")
-    return ", ".join(words[:-1]) + " or " * (len(words) > 1) + (words[-1] if words else "nothing more")
+        raise Misread(*explained(tokens, index, parser.accepts()), index) from None
 
 
 def _salvage(document: Document, tokens: Sequence[Token], index: int) -> None:

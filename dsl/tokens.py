@@ -11,6 +11,9 @@ STATEMENT_KEYWORDS = (
     *("version", "title", "include", "threshold", "attribute", "table", "learn", "rule", "rules", "vote", "goal"),
     *("test", "scale", "decide"),
 )
+OPENERS = frozenset(keyword.upper() for keyword in STATEMENT_KEYWORDS)
+"""The types of the tokens that open a statement."""
+
 RESERVED = (
     *STATEMENT_KEYWORDS,
     *("any", "of", "number", "ask", "unit", "cost", "term", "from", "using", "always", "given", "expect"),
@@ -24,25 +27,27 @@ KEYWORDS = (
     *("whether", "accept", "defer", "reject", "costs", "so"),
 )
 
+KEYWORD_TYPES = frozenset(keyword.upper() for keyword in KEYWORDS)
+
 # Each sign's type, and its spellings. The first is the standard one; the rest are what other keyboards give.
 SIGNS = {
     "COLON": (":", "："),
     "COMMA": (",", "，", "、"),
     "LPAR": ("(", "（"),
     "RPAR": (")", "）"),
-    "ARROW": ("->", "→"),
-    "DOTS": ("..",),
+    "ARROW": ("->", "→", "－＞"),
+    "DOTS": ("..", "…", "．．"),
     "EQUAL": ("=", "==", "＝"),
-    "UNEQUAL": ("!=", "<>", "≠"),
+    "UNEQUAL": ("!=", "<>", "≠", "！＝"),
     "BELOW": ("<", "＜"),
-    "AT_MOST": ("<=", "≤"),
+    "AT_MOST": ("<=", "≤", "＜＝"),
     "ABOVE": (">", "＞"),
-    "AT_LEAST": (">=", "≥"),
-    "PLUS": ("+",),
-    "MINUS": ("-", "−"),
-    "STAR": ("*", "×"),
-    "SLASH": ("/", "÷"),
-    "POWER": ("^", "**"),
+    "AT_LEAST": (">=", "≥", "＞＝"),
+    "PLUS": ("+", "＋"),
+    "MINUS": ("-", "−", "–", "－"),
+    "STAR": ("*", "×", "＊"),
+    "SLASH": ("/", "÷", "／"),
+    "POWER": ("^", "**", "＾"),
 }
 COMPARISONS = ("EQUAL", "UNEQUAL", "BELOW", "AT_MOST", "ABOVE", "AT_LEAST")
 
@@ -54,7 +59,7 @@ STRING = r'"(?:[^"\\\n]|\\.)*+"|“(?:[^”\\\n]|\\.)*+”'
 NAME = r"`(?:[^`\\\n]|\\.)*+`"
 
 _SPELLINGS = {spelling: (kind, spellings[0]) for kind, spellings in SIGNS.items() for spelling in spellings}
-_KEYWORD_TYPES = {keyword: keyword.upper() for keyword in KEYWORDS}
+_TYPES_OF_KEYWORDS = {keyword: keyword.upper() for keyword in KEYWORDS}
 _PATTERNS = {
     "NUMERAL": NUMERAL,
     "WORD": WORD,
@@ -62,7 +67,7 @@ _PATTERNS = {
     "NEWLINE": r"\n",
     "STRING": STRING,
     "NAME": NAME,
-    "COMMENT": r"#.*",
+    "COMMENT": r"[#＃].*",
     "ROWS": r"\|.*+(?:\n[ \t]*+\|.*+)*+",
     "UNCLOSED": r'["“`].*',
     "STRAY": r"\S",
@@ -107,7 +112,7 @@ def tokenize(text: str, line: int = 1, column: int = 1) -> Iterator[Token]:
         elif kind != "END":
             word, start = found[kind], found.start(kind)
             if kind == "WORD":
-                kind = _KEYWORD_TYPES.get(word.lower(), kind)
+                kind = _TYPES_OF_KEYWORDS.get(word.lower(), kind)
             elif kind == "SIGN":
                 kind = _SPELLINGS[word][0]
             yield Token(kind, word, line, start - origin)

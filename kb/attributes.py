@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ..dsl.tokens import quote_name, quote_value
 from ..solver.errors import Place, RoughcutError, likely_word, listing
 from ..solver.tables.cells import as_number, clean, match
+from .clouds.arguments import LARGEST
 from .clouds.concepts import Concept
 
 Value = str | int | float
@@ -96,7 +97,7 @@ class Attribute:
 
     def holds(self, number: Any) -> Any:
         """Whether a number lies in the range; or, for an array, whether each does."""
-        return (self.low <= number) & (number <= self.high) & (abs(number) < 1e100)
+        return (self.low <= number) & (number <= self.high) & (abs(number) < LARGEST)
 
     def fittest_term(self, number: float) -> str:
         """The term to which a number belongs with the most certainty."""

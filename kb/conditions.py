@@ -10,6 +10,7 @@ import numpy as np
 from ..dsl.tokens import quote_value
 from ..solver.errors import Place
 from .attributes import Attribute, Value
+from .clouds.arguments import LARGEST
 
 COMPARISONS = {
     "=": np.equal,
@@ -203,7 +204,7 @@ def calculate(expression: Expression, number_of: Callable[[Attribute], Any]) -> 
             result, *rest = [calculate(part, number_of) for part in expression.operands]
             for sign, operand in zip(expression.operators, rest, strict=True):
                 result = OPERATORS[sign](result, operand) + 0 * (result + operand)  # or NaN ^ 0 would be 1
-        return np.where(np.abs(result) < 1e100, rounded(result), np.nan)
+        return np.where(np.abs(result) < LARGEST, rounded(result), np.nan)
 
 
 def rounded(numbers: Any) -> Any:

@@ -9,6 +9,7 @@ from ..dsl.formatter import INDENT, padded
 from ..dsl.tokens import FORMAT_VERSION, quote_name, quote_text, quote_value
 from ..solver.tables.cells import clean
 from ..solver.tables.table import Column, Table
+from .clouds.arguments import LARGEST
 
 
 def table_file(table: Table, name: str = "cases") -> str:
@@ -44,7 +45,7 @@ def table_statement(table: Table, name: str) -> str:
 
 def _declaration(column: Column, is_decision: bool) -> str:
     values = [quote_value(value) for value in column.values if value is not None]
-    is_number = column.numbers is not None and not is_decision and not (np.abs(column.numbers) >= 1e100).any()
+    is_number = column.numbers is not None and not is_decision and not (np.abs(column.numbers) >= LARGEST).any()
     return f"attribute {quote_name(column.name)}: {'number' if is_number or not values else ', '.join(values)}"
 
 

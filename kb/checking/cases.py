@@ -9,11 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from ..attributes import Attribute
+from ..clouds.arguments import LARGEST
 from ..engine.circuit import Array, State
 from ..engine.facts import GIVEN, UNKNOWN, Facts
 from ..engine.status import Status
 from .estimates import Estimate
-from .quantities import LARGEST, Between, Fact, Quantity, Term
+from .quantities import Between, Fact, Quantity, Term
 from .translation import Translation
 
 _CHANCE_OF_ANY_FORM = 0.25  # the other answers are plain values and numbers

@@ -16,14 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..clouds.arguments import LARGEST
 from ..clouds.concepts import Concept
 from ..engine.circuit import Array, State
 from ..engine.gates import DIGITS
 from .graph import reachable
 
 ONE = 10.0**DIGITS
-LARGEST = 1e100
-"""Every number lies nearer to 0 than this."""
 
 AtLeast = Callable[["Quantity", float], int]
 """Gives the literal that says that a quantity is at least some level."""

@@ -10,12 +10,13 @@ import numpy as np
 
 from ...solver.budget import Budget
 from ..attributes import Attribute
+from ..clouds.arguments import LARGEST
 from ..engine.circuit import Array
 from ..engine.status import Status
 from .cases import Cases, random_answers, roundest, solution_answers
 from .estimates import Difference, Estimate
 from .formula import Formula
-from .quantities import LARGEST, ONE, Fact, Quantity, cone
+from .quantities import ONE, Fact, Quantity, cone
 from .translation import Translation
 from .widening import furthest
 

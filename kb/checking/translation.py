@@ -11,6 +11,7 @@ import numpy as np
 
 from ...dsl.tokens import NUMERAL
 from ..attributes import Attribute
+from ..clouds.arguments import LARGEST
 from ..conditions import Comparison, Condition, Expression, attributes_in
 from ..engine import gates
 from ..engine.circuit import Array, Node, State
@@ -25,7 +26,6 @@ from .graph import depended_on
 from .images import operation_image, strongest_activation, vote_image
 from .quantities import (
     ALWAYS,
-    LARGEST,
     ONE,
     TRUE,
     Between,

@@ -13,6 +13,7 @@ from ...dsl.tree import Document, Setting, Statement
 from ...solver.errors import Place, RoughcutError, unknown_name
 from ...solver.tables.cells import as_number, clean
 from ..attributes import Attribute, Value
+from ..clouds.arguments import LARGEST
 from ..spellings import Spellings
 
 S = TypeVar("S", bound=Statement)
@@ -116,8 +117,8 @@ def number(token: Token) -> int | float:
         found = as_number(token.text, "this")
     except RoughcutError as error:
         raise Fault("number", error.message, token) from None
-    if abs(found) >= 1e100:
-        raise Fault("number", "this number is too large; the limit is 1e100", token)
+    if abs(found) >= LARGEST:
+        raise Fault("number", f"this number is too large; the limit is {LARGEST:g}", token)
     return found
 
 

@@ -74,3 +74,8 @@ def test_formatting_is_idempotent_and_keeps_every_token_and_comment(seed):
 def test_a_broken_file_is_not_formatted():
     with pytest.raises(KnowledgeBaseError, match="unfinished"):
         format_text("rule r:")
+
+
+def test_full_width_signs_become_the_ordinary_ones():
+    typed = "rule r： if a ＞＝ －1 and b ！＝ c and d in 1…2 then e ＝ a ＋ 1 ＃ 注\n"
+    assert format_text(typed) == "rule r: if a >= -1 and b != c and d in 1..2 then e = a + 1  ＃ 注\n"
