@@ -20,7 +20,9 @@ from ..progress import working
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # so that -5 is an argument
 MOST_DROPS = 10_000_000
 
-shape_option = click.option("--shape", type=click.Choice(list(SHAPES)), default="cloud", help="[default: cloud]")
+shape_option = click.option(
+    "--shape", type=click.Choice(list(SHAPES)), default="cloud", show_default=True, help="The kind of concept."
+)
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="Another seed gives other drops.")
 
 

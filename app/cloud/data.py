@@ -13,9 +13,9 @@ from ...kb.clouds.columns import fit_column, numbers_in, only_numeric_column, re
 from ...kb.clouds.pictures import draw_terms
 from ...kb.clouds.transform import cloud_transform
 from ...solver.tables.sheet import Sheet
+from ..options import comma_separated
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
-from ..scale_options import comma_separated
 from ..table_options import layout_options
 
 skip_option = click.option("--skip-missing", is_flag=True, help="Leave out the rows that lack a number.")
@@ -26,7 +26,7 @@ skip_option = click.option("--skip-missing", is_flag=True, help="Leave out the r
 @click.option("--column", "columns", multiple=True, metavar="C", help="Repeat it for a cloud with more axes.")
 @click.option("--certainty", metavar="C", help="A column with each value's certainty, which gives He far more exactly.")
 @click.option("--by", metavar="C", help="Fit one cloud for each value of this column.")
-@click.option("--method", type=click.Choice(list(METHODS)), help="[default: first-moment]")
+@click.option("--method", type=click.Choice(list(METHODS)), help="How to estimate En and He.  [default: first-moment]")
 @skip_option
 @layout_options
 @json_option

@@ -9,8 +9,9 @@ import click
 from ...kb.clouds.evidence import Evidence
 from ...solver.errors import RoughcutError
 from ...solver.tables.table import Table
+from ...solver.words import figure
+from ..options import comma_separated
 from ..output import json_option, say, say_grid, say_json
-from ..scale_options import comma_separated
 from ..table_options import read_fields, say_read, table_options
 
 
@@ -45,7 +46,7 @@ def dempster(sources: Sequence[str], values: str, as_json: bool) -> None:
         say_json({**_fields(found), "conflict": float(found.conflict)})
     else:
         _say(found)
-        say(f"The conflict between the sources is {float(found.conflict):.4g}.")
+        say(f"The conflict between the sources is {figure(found.conflict)}.")
 
 
 def _masses(source: str) -> dict[Any, str]:
@@ -72,5 +73,5 @@ def _fields(found: Evidence) -> dict[str, object]:
 
 
 def _say(found: Evidence) -> None:
-    rows = [(v, f"{float(found.belief(v)):.4g}", f"{float(found.plausibility(v)):.4g}") for v in found.frame]
+    rows = [(v, figure(found.belief(v)), figure(found.plausibility(v))) for v in found.frame]
     say_grid(rows, ["value", "belief", "plausibility"], indent=0)

@@ -11,7 +11,7 @@ from ...kb.clouds.pictures import MOST_DROPS, draw_cloud, draw_response, draw_te
 from ...kb.clouds.response import label, response
 from ...solver.errors import RoughcutError
 from ...solver.tables.sheet import Sheet
-from ..output import json_option, say, say_json
+from ..output import json_option, say_json, say_wrote
 from ..progress import working
 from .concepts import NEGATIVE_NUMBERS, concepts_of, seed_option, shape_option
 
@@ -60,7 +60,7 @@ def plot(
             raise click.UsageError("say what to draw of the knowledge base, with --terms or --response")
         else:
             draw_cloud(JointCloud(*concepts_of(shape, words)), output, drops=drops, seed=seed, title=title)
-    say_json({"output": output}) if as_json else say(f"Wrote {output}.")
+    say_json({"output": output}) if as_json else say_wrote(output)
 
 
 def _terms(path: str, name: str, data: str | None, output: str, seed: int) -> None:

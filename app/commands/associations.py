@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from ...solver.learning.associations import Association, associations, read_baskets
+from ...solver.learning.associations import Association, associations
+from ...solver.learning.baskets import read_baskets
 from ...solver.learning.discretize import FEW_VALUES, discretize, rankings
 from ...solver.tables.table import Table
 from ..learning_options import categorical_columns, categorical_option
@@ -24,7 +25,11 @@ def _or_baskets(on_table: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(on_table)
     def either(baskets: bool, **options: Any) -> None:
         if baskets:
-            _report(read_baskets(options["source"]), options)
+            with working("reading"):
+                read = read_baskets(options["source"])
+            for title in read.titles:
+                say(f"Skipped as a title: {title}", dim=True, err=options["as_json"])
+            _report(read.baskets, options)
         else:
             on_table(**options)
 

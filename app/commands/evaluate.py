@@ -16,7 +16,7 @@ _WIDEST_MATRIX = 30
 
 
 @click.command()
-@click.option("--folds", type=int, metavar="K", help="[default: 10]")
+@click.option("--folds", type=int, metavar="K", help="How many parts to split the rows into.  [default: 10]")
 @click.option("--interleave", is_flag=True, help="Put row i, from 0, in fold i mod K, instead of shuffling.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For the shuffle.  [default: 0]")
 @click.option("--baselines", is_flag=True, help="Add scikit-learn's classifiers, on the same folds.")
@@ -38,7 +38,7 @@ def command(table: Table, as_json: bool, **options: Any) -> None:
     say(f"Accuracy {result.accuracy:.1%}, with {result.rules:,.1f} rules on average ({result.method}).", bold=True)
     say(f"The {len(folds):,} {kind} folds range from {min(folds):.1%} to {max(folds):.1%}.")
     if result.uncovered:
-        say(f"Rows that matched no rule, counted as wrong: {result.uncovered:,}. --nearest would decide them.")
+        say(f"Rows with no answer, counted as wrong: {result.uncovered:,}. --nearest decides those that match no rule.")
     if result.ties:
         say(f"Rows whose leading values tied, given the commoner one: {result.ties:,}.")
     say()

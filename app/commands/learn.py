@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 from ...kb.authoring.learned import premise_text, write_rules
+from ...kb.authoring.stamp import check_replaceable
 from ...solver.learning.learn import learn
 from ...solver.learning.rules import Rule, RuleSet
 from ...solver.tables.table import Table
+from ...solver.words import counted
 from ..learning_options import learning_options
-from ..output import json_option, say, say_grid, say_json
+from ..output import json_option, say, say_grid, say_json, say_wrote
 from ..progress import working
 from ..table_options import read_fields, say_read
 
@@ -26,6 +28,8 @@ def command(table: Table, output: str | None, as_json: bool, **options: Any) -> 
 
     With no --output, every rule is printed. `roughcut evaluate` measures how well such rules do on new cases.
     """
+    if output and Path(output).suffix == ".kb":
+        check_replaceable(output)  # before the work, not after it
     with working("learning"):
         rules = learn(table, **options)
         if output:
@@ -42,13 +46,13 @@ def command(table: Table, output: str | None, as_json: bool, **options: Any) -> 
     _say_rules(rules, [rule for rule in rules.rules if id(rule) in shown])
     if len(shown) < len(rules.rules):
         say(f"  ... and {len(rules.rules) - len(shown):,} more, with less support")
-    say(f"Wrote {output}." if output else "To keep these rules as a knowledge base, add: -o FILE.kb")
+    say_wrote(output) if output else say("To keep these rules as a knowledge base, add: -o FILE.kb")
 
 
 def _summary(rules: RuleSet) -> str:
     count, certain = len(rules.rules), sum(rule.certain for rule in rules.rules)
     summary = (
-        f"{count:,} rule{'s' * (count != 1)} by {rules.method} ({certain:,} certain, {count - certain:,} boundary), "
+        f"{counted(count, 'rule')} by {rules.method} ({certain:,} certain, {count - certain:,} boundary), "
         f"on {len(rules.tested):,} of the {len(rules.attributes):,} attributes"
     )
     if rules.lower_bound is None:

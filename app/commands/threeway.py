@@ -6,16 +6,18 @@ from typing import Any
 
 import click
 
+from ...kb.authoring.stamp import write_generated
 from ...solver.exact import plain
-from ...solver.files import write_text
 from ...solver.tables.table import Table
 from ...solver.threeway.losses import DEFAULT_LOSSES, Action, Losses, ValueLosses
 from ...solver.threeway.multiscale import shown
 from ...solver.threeway.ordering import ORDERS
 from ...solver.threeway.sequential import Block, Stage, ThreeWay, three_way
-from ..output import json_option, say, say_grid, say_json
+from ...solver.words import figure
+from ..options import comma_separated
+from ..output import json_option, say, say_grid, say_json, say_wrote
 from ..progress import working
-from ..scale_options import comma_separated, scaled_table_options
+from ..scale_options import scaled_table_options
 from ..table_options import read_fields, say_read
 
 _BLOCKS_SHOWN = 12
@@ -68,7 +70,7 @@ def command(
         if output:
             from ...kb.threeway.writing import three_way_file
 
-            write_text(output, three_way_file(result, declared), table.files)
+            write_generated(output, three_way_file(result, declared), table.files)
     if as_json:
         stages = [_stage_fields(table, stage) for stage in result.stages]
         say_json({**read_fields(table), "target": result.target, "regions": result.regions, "stages": stages})
@@ -76,7 +78,7 @@ def command(
     say_read(table)
     _report(result, None if all_blocks else _BLOCKS_SHOWN)
     for path in filter(None, [output, plot]):
-        say(f"Wrote {path}.")
+        say_wrote(path)
 
 
 def _losses(
@@ -129,7 +131,7 @@ def _thresholds(losses: Losses) -> dict[str, Fraction | None]:
 
 
 def _text(threshold: Fraction | None) -> str:
-    return "-" if threshold is None else f"{float(threshold):.4g}"
+    return "-" if threshold is None else figure(threshold)
 
 
 def _stage_fields(table: Table, stage: Stage) -> dict[str, object]:

@@ -6,12 +6,13 @@ from itertools import groupby
 from ...dsl.formatter import INDENT
 from ...dsl.tokens import FORMAT_VERSION, quote_name, quote_text, quote_value
 from ...solver.errors import RoughcutError
-from ...solver.files import FileName, write_text
+from ...solver.files import FileName
 from ...solver.learning.rules import Condition, Rule, RuleSet
 from ...solver.learning.voting import POINTS_TO_DOUBLE
 from ...solver.tables.table import Value
+from ..clouds.arguments import LARGEST
+from .stamp import write_generated
 
-_TOO_LARGE = 1e100
 _VALUES_A_LINE = 12
 _MOST_VALUES_AT_THRESHOLD = 5  # with more, the leader may fall short of the usual threshold of 0.2
 
@@ -59,8 +60,8 @@ def rules_text(rules: RuleSet, name: str = "cases") -> str:
 
 
 def write_rules(rules: RuleSet, path: FileName, name: str = "cases", inputs: Iterable[FileName] = ()) -> None:
-    """Write `rules_text` to a file, unless that is one of the `inputs`."""
-    write_text(path, rules_text(rules, name), inputs)
+    """Write `rules_text` to a file, unless that is one of the `inputs` or holds edits."""
+    write_generated(path, rules_text(rules, name), inputs)
 
 
 def premise_text(rule: Rule, rules: RuleSet) -> str:
@@ -78,7 +79,7 @@ def premise_text(rule: Rule, rules: RuleSet) -> str:
 def _test(condition: Condition) -> str:
     if condition.value is None:
         return f"{quote_name(condition.attribute)} is {'unknown' if condition.operator == '=' else 'not unknown'}"
-    if isinstance(condition.value, float) and abs(condition.value) >= _TOO_LARGE:
+    if isinstance(condition.value, float) and abs(condition.value) >= LARGEST:
         raise RoughcutError(f"{condition.attribute} has numbers too large for a knowledge base; change its unit")
     return f"{quote_name(condition.attribute)} {condition.operator} {quote_value(condition.value)}"
 

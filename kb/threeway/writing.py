@@ -16,6 +16,7 @@ from ...solver.threeway.multiscale import coarsening, column_of
 from ...solver.threeway.sequential import Stage, ThreeWay
 from ...solver.threeway.view import has_few_values
 from .coarsenings import Declarations
+from .deferral import can_defer
 
 
 def three_way_file(result: ThreeWay, declared: Declarations | None = None) -> str:
@@ -38,7 +39,9 @@ def three_way_file(result: ThreeWay, declared: Declarations | None = None) -> st
     for column, earlier in after.items():
         lines += _declaration(result, column, earlier, declared)
     lines += [f"attribute {name}: {', '.join(Action)}", *[""] * bool(derivations), *derivations, ""]
-    lines += decision_rules(result, name, {action: str(action) for action in Action}, table.names)
+    unlisted = {column for column in asked if _is_number(result, column) or _is_in_a_scale(column, declared)}
+    actions = [action for action in Action if action != Action.DEFER or can_defer(result, asked, unlisted)]
+    lines += decision_rules(result, name, {action: str(action) for action in actions}, table.names)
     return "\n".join([*lines, "", f"goal {name}", ""])
 
 
@@ -51,12 +54,13 @@ def asking_order(result: ThreeWay) -> list[str]:
 def decision_rules(
     result: ThreeWay, name: str, values: Mapping[Action, Value], taken: Collection[str]
 ) -> Iterator[str]:
-    """The stages' attributes, which avoid the names that are `taken`, and all the rules that lead to `name`."""
+    """The stages' attributes, which avoid the names that are `taken`, and the rules that give `name` these `values`."""
     table = result.scaled.table
     tests = {column: _tests(result, column) for column in asking_order(result)}
     question = f"{table.decision.name} = {result.target}"
     stages: list[str] = []
-    for number, stage in _deciding(result):
+    deciding = _deciding(result)
+    for number, stage in deciding:
         own = _fresh(f"{name}_stage_{number}", taken)
         deferred = [f"{earlier} = defer" for earlier in stages[-1:]]
         stages.append(subject := quote_name(own))
@@ -65,10 +69,13 @@ def decision_rules(
             premise = deferred + [tests[column][value] for column, value in block.cells.items()]
             yield _rule(f"{own}_{count}", " and ".join(premise), subject, block.action)
             yield "  because " + quote_text(f"Of such cases, {block.hits:,} in {len(block.rows):,} had {question}.")
-        yield _rule(f"{own}_else", " and ".join([*deferred, f"{subject} not in (accept, reject)"]), subject, "defer")
+        if Action.DEFER in values or len(stages) < len(deciding):
+            otherwise = " and ".join([*deferred, f"{subject} not in (accept, reject)"])
+            yield _rule(f"{own}_else", otherwise, subject, "defer")
         yield ""
     for action, value in values.items():
-        premise = [f"{stage} = {action}" for stage in (stages[-1:] if action == Action.DEFER else stages)]
+        taking = [subject for subject, (_, stage) in zip(stages, deciding, strict=True) if stage.counts[action]]
+        premise = [f"{subject} = {action}" for subject in (stages[-1:] if action == Action.DEFER else taking)]
         if premise or action == Action.DEFER:
             yield _rule(f"{name}_{action}", " or ".join(premise), quote_name(name), value)
 
@@ -93,7 +100,7 @@ def scale_rules(mapping: Mapping[Value, Value], fine: str, coarse: str, by_inter
 def _declaration(result: ThreeWay, name: str, after: Sequence[str], declared: Declarations) -> Iterator[str]:
     original, values = declared.attributes.get(name), _occurring(column_of(result.scaled.table, name))
     is_number = _is_number(result, name) or not values
-    if original and any(name in (scale.fine.name, scale.coarse.name) for scale in declared.scales):
+    if original and _is_in_a_scale(name, declared):
         is_number, values = original.kind == "number", list(original.values)
     yield f"attribute {quote_name(name)}: {'number' if is_number else _listed(values)}"
     for keyword, text in {"ask": original.question, "unit": original.unit}.items() if original else ():
@@ -150,6 +157,10 @@ def _rule(name: str, premise: str, subject: str, value: Value) -> str:
 def _is_number(result: ThreeWay, name: str) -> bool:
     column = column_of(result.scaled.table, name)
     return name in result.thresholds or (column.numbers is not None and not has_few_values(column))
+
+
+def _is_in_a_scale(name: str, declared: Declarations) -> bool:
+    return any(name in (scale.fine.name, scale.coarse.name) for scale in declared.scales)
 
 
 def _occurring(column: Column) -> list[Value]:

@@ -1,6 +1,5 @@
 """Association rules by Apriori (Agrawal and Srikant 1994)."""
 
-import csv
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,11 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import Place, RoughcutError
+from ..errors import RoughcutError
 from ..exact import Number
-from ..files import FileName, read_text
 from ..roughsets.approximations import share_bound
-from ..tables.cells import fold, trim
 from ..tables.table import Table
 
 MAX_CANDIDATES = 5_000_000
@@ -178,22 +175,3 @@ def _basket_items(baskets: Iterable[Iterable[object]]) -> tuple[int, Iterator[_I
         for name in set(map(str, basket)):
             rows[name].append(total - 1)
     return total, (_Item(name, rows[name]) for name in sorted(rows))
-
-
-def read_baskets(path: FileName) -> list[list[str]]:
-    """One basket a line. Tabs, semicolons or commas part the items, whichever is on most lines; or else spaces.
-
-    An item is spelt as it first is, whatever its letter case later. Comment lines and Excel's `sep=` are skipped.
-    """
-    texts = ["" if line.startswith(("#", "sep=")) else line for line in read_text(path).split("\n")]
-    uses = {mark: sum(mark in line.strip() for line in texts) for mark in "\t;,"}
-    delimiter = max(uses, key=uses.__getitem__) if any(uses.values()) else " "
-    spellings: dict[str, str] = {}
-    lines = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        baskets = [[spellings.setdefault(fold(item), item) for item in map(trim, line) if item] for line in lines]
-    except csv.Error as error:
-        raise RoughcutError(f"cannot read the baskets: {error}", Place(str(path), lines.line_num)) from None
-    if not any(baskets):
-        raise RoughcutError("there are no baskets", Place(str(path)))
-    return [basket for basket in baskets if basket]

@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..learning import cuts
-from ..learning.discretize import Ranking, apply_cuts, cut_column, find_cuts
+from ..learning.discretize import FEW_VALUES, Ranking, apply_cuts, cut_column, find_cuts
 from ..roughsets.partitions import Rows
 from ..tables.table import Column, Table
 from .multiscale import column_of
-
-FEW_VALUES = 10
 
 
 class View:

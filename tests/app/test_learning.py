@@ -59,3 +59,15 @@ def test_associations_in_baskets(run, tmp_path):
     (path := tmp_path / "baskets.txt").write_text("tea, milk\ntea\n")
     text = run("associations", path, "--baskets").stdout
     assert "milk  =>  tea" in text and "tea  =>" not in text
+
+
+@pytest.mark.parametrize("command", ["learn", "threeway"])
+def test_a_generated_file_is_replaced_until_it_is_edited(run, cars, command):
+    (output := cars.with_suffix(".kb")).touch()
+    run("learn", cars, "--method", "lem2", "-o", output)
+    run("fmt", "--check", output)
+    run(command, cars, "-o", output)
+    assert "lem2" not in output.read_text()
+    output.write_text(edited := output.read_text().replace("volts: number", "volts: number 0..20"))
+    assert "was edited" in run(command, cars, "-o", output, code=2).stderr
+    assert output.read_text() == edited

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from learning_tables import tables
 from roughcut import read_table
+from roughcut.kb.checking.check import check_text
 from roughcut.kb.knowledge_base import loads
 from roughcut.kb.threeway.writing import three_way_file
 from roughcut.solver.threeway.losses import Losses, ValueLosses
@@ -65,3 +67,11 @@ def test_public_tables_give_the_same_answers_from_the_file(shared, name, target)
     table = read_table(shared / "tables" / f"{name}.csv")
     result = three_way(table, target or table.decision.values[-1])
     assert loads(three_way_file(result)).diagnose_many(table).column("action") == result.actions
+
+
+@settings(max_examples=40)
+@given(multi_scale_tables() | tables(rows=20), st.booleans())
+def test_the_file_has_no_dead_rule_and_no_gap(table, force):
+    assume(len(set(table.decision.cells())) > 1 and any(len(set(c.cells())) > 1 for c in table.attributes))
+    report = check_text(three_way_file(three_way(table, table.decision[0], force=force)), "staged.kb")
+    assert report.passed, report.problems

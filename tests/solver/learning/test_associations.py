@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from learning_tables import FLU
 from roughcut import RoughcutError
 from roughcut.solver.learning import associations as apriori
-from roughcut.solver.learning.associations import associations, read_baskets
+from roughcut.solver.learning.associations import associations
+from roughcut.solver.learning.baskets import read_baskets
 
 BASKETS = ["ABC", "AB", "AC", "BC", "ABCD", "BD", "AB", "C"]
 
@@ -59,12 +60,25 @@ def test_on_a_table_the_rules_of_confidence_one_are_the_certain_rules():
 )
 def test_baskets_as_people_save_them(tmp_path, text):
     (path := tmp_path / "baskets.txt").write_bytes(text.encode())
-    assert read_baskets(path) == [["tea", "oat milk"], ["tea"]]
+    assert read_baskets(path).baskets == [["tea", "oat milk"], ["tea"]]
+
+
+@pytest.mark.parametrize("title", ["Sales, March\n\n", "Till 2:\n", "Sales,,\n,,\nItem 1,Item 2\n", "item1,item2\n"])
+def test_a_title_is_no_basket(tmp_path, title):
+    (path := tmp_path / "baskets.txt").write_text(f"{title}jam,salt\ntea,milk\ntea\n")
+    read = read_baskets(path)
+    assert read.titles and read.baskets == [["jam", "salt"], ["tea", "milk"], ["tea"]]
+
+
+def test_a_line_that_may_be_a_title_or_a_basket_is_pointed_out(tmp_path):
+    (path := tmp_path / "baskets.txt").write_text("March sales\ntea,milk\ntea\n")
+    with pytest.raises(RoughcutError, match=r"txt:1: 'March sales' is on no other line"):
+        read_baskets(path)
 
 
 def test_a_stray_mark_does_not_become_the_delimiter(tmp_path):
     (path := tmp_path / "baskets.txt").write_text("# till 2\ntea,milk\ntea,salt;pepper\n")
-    assert read_baskets(path) == [["tea", "milk"], ["tea", "salt;pepper"]]
+    assert read_baskets(path).baskets == [["tea", "milk"], ["tea", "salt;pepper"]]
 
 
 @pytest.mark.parametrize(("text", "message"), [("\n\n", "no baskets"), ('a,b\n"c"d,e\n', r"txt:2: cannot read")])
