@@ -35,7 +35,7 @@ BATCH, DROPS = 10_000, 10_000_000
 def figures() -> Iterator[Figure]:
     cases = np.random.default_rng(0).uniform(0, 100, (2, BATCH))
     peer = _fuzzylite(cases.tolist())
-    for he in 1, 3:  # the second takes 64 quadrature nodes a term, where the first takes 8
+    for he in 1, 3:  # the first sums a few quadrature nodes for each term, and the second interpolates in a table
         yield from _controller(he, cases, peer)
     drops = seconds(lambda: Cloud(25, 3, 0.1).drops(DROPS, seed=0))
     normals = seconds(lambda: np.random.default_rng(0).standard_normal(2 * DROPS))

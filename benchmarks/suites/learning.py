@@ -7,43 +7,46 @@ chosen with these tables in view, so the figures are a little kinder than those 
 
 Times are for one fit with the table in memory. RIPPER is `wittgenstein`'s, with its defaults. It learns one class
 against the rest, so it is run for each class but the commonest: once on mushroom and adult, 25 times on letter. It is
-stopped after 15 s, which then counts as its time.
+stopped after three times our time, or 2 s if that is more, which then counts as its time.
 """
 
 import multiprocessing
-import time
 from collections.abc import Iterator
-from multiprocessing.connection import Connection
+from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 
 import pandas as pd
 from roughcut.solver.learning.baselines import accuracy_of
-from roughcut.solver.learning.evaluation import assign_folds, evaluate
+from roughcut.solver.learning.evaluation import Evaluation, assign_folds, evaluate
 from roughcut.solver.learning.learn import learn
-from roughcut.solver.tables.read import read_table
 from roughcut.solver.tables.table import Table
 from sklearn.tree import DecisionTreeClassifier
 from wittgenstein import RIPPER
 
-from ..harness import SHARED, Figure, faster, seconds
+from ..harness import SHARED, Figure, faster, seconds, shared_table, within
 
 BETTER_PEER = {"zoo": 96.0, "lymph": 83.8, "vote": 94.7, "breast": 74.5, "tictactoe": 99.2, "car": 90.6}
 LEM2_RULES = 400
-RIPPER_SECONDS = 15
+PATIENCE = 3
 
 
 def figures() -> Iterator[Figure]:
-    tables = {path.stem: read_table(path) for path in sorted((SHARED / "tables").glob("*.csv"))}
+    tables = {path.stem: shared_table(path.stem) for path in sorted((SHARED / "tables").glob("*.csv"))}
     yield from _accuracy({name: table for name, table in tables.items() if len(table) <= 25_000})
     for name in "mushroom", "letter", "adult":
         ours = seconds(lambda name=name: learn(tables[name]))
-        peer = _ripper_seconds(name)
-        yield faster(f"learn {name}", ours, peer, "RIPPER", 2, "RIPPER was stopped" * (peer == RIPPER_SECONDS))
+        limit = max(PATIENCE * ours, 2)
+        peer, _ = within(limit, _fit_ripper, pd.read_csv(SHARED / f"tables/{name}.csv"))
+        yield faster(f"learn {name}", ours, peer, "RIPPER", 2, "RIPPER was stopped" * (peer == limit))
     yield Figure("learn adult", ours, target="under 30 s", met=ours < 30)
 
 
 def _accuracy(tables: dict[str, Table]) -> Iterator[Figure]:
-    results = {name: evaluate(table, interleave=True) for name, table in tables.items()}
+    hardest_first = sorted(tables, key=lambda name: -len(tables[name]) * len(tables[name].decision.values))
+    results, trees = {}, {}
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        for name, both in zip(hardest_first, pool.map(_cross_validate, hardest_first), strict=True):
+            results[name], trees[name] = both
     ours = {name: 100 * result.accuracy for name, result in results.items()}
     for name, peer in BETTER_PEER.items():
         note = f"{results[name].rules:.0f} rules"
@@ -53,7 +56,6 @@ def _accuracy(tables: dict[str, Table]) -> Iterator[Figure]:
     rules = sum(results[name].rules for name in BETTER_PEER)
     yield Figure("rules for those six", rules, LEM2_RULES, "LEM2", "rules", "no more", rules <= LEM2_RULES)
 
-    trees = {name: _tree_accuracy(table) for name, table in tables.items()}
     mean, peer = fmean(ours.values()), fmean(trees.values())
     note = "behind on " + (", ".join(name for name in tables if ours[name] < trees[name]) or "none")
     yield Figure(
@@ -61,26 +63,13 @@ def _accuracy(tables: dict[str, Table]) -> Iterator[Figure]:
     )
 
 
-def _tree_accuracy(table: Table) -> float:
-    return 100 * accuracy_of(DecisionTreeClassifier(random_state=0), table, assign_folds(table, interleave=True))
+def _cross_validate(name: str) -> tuple[Evaluation, float]:
+    """Our result on a table, and the tree's accuracy in percent."""
+    table = shared_table(name)
+    tree = accuracy_of(DecisionTreeClassifier(random_state=0), table, assign_folds(table, interleave=True))
+    return evaluate(table, interleave=True), 100 * tree
 
 
-def _ripper_seconds(name: str) -> float:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.Process(target=_fit_ripper, args=(name, sender))
-    process.start()
-    sender.close()
-    receiver.recv()
-    taken = receiver.recv() if receiver.poll(RIPPER_SECONDS) else RIPPER_SECONDS
-    process.terminate()
-    process.join()
-    return taken
-
-
-def _fit_ripper(name: str, sender: Connection) -> None:
-    frame = pd.read_csv(SHARED / f"tables/{name}.csv")
-    sender.send("loaded")
-    started = time.perf_counter()
+def _fit_ripper(frame: pd.DataFrame) -> None:
     for positive in frame.iloc[:, -1].value_counts().index[1:]:
         RIPPER(random_state=0).fit(frame, class_feat=frame.columns[-1], pos_class=positive)
-    sender.send(time.perf_counter() - started)

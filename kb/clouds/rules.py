@@ -110,6 +110,9 @@ class CloudRules:
             raise RoughcutError(unknown_name("way to combine rules", combine, COMBINATIONS))
         if not rules:
             raise RoughcutError("there must be at least one rule")
+        # Once glibc has freed a block this large, it keeps a batch's scratch memory, and does not hand it back to the
+        # system after every step. That halves the time. The block is never touched, so it costs nothing.
+        np.empty(16 << 20, np.uint8)
         self.rules, self.combine, self.bounds = tuple(rules), combine, bounds
         self.antecedents = list(dict.fromkeys(part for rule in rules for part in rule.antecedents))
         positions = {part: position for position, part in enumerate(self.antecedents)}

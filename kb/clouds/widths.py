@@ -3,7 +3,7 @@
 from __future__ import annotations  # so that `np.random` is not imported for a type's sake
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,12 @@ Floats = NDArray[np.float64]
 FAR = 1e6
 """Distances are cut off at this many widths, so that no deviation is infinite."""
 _NARROWEST = 1e-300  # stands in for a width of 0, to keep division defined
+_GENTLE = 0.16  # up to this He / En, a few quadrature nodes are enough
+_STEPS = 8192
 
 
 class Width:
-    """The law of s, as a quadrature rule that gives the expected certainty to within 1e-6."""
+    """The law of s. It gives the expected certainty to within 1e-6."""
 
     def __init__(self, en: float, he: float) -> None:
         self.en, self.he = en, he
@@ -29,6 +31,7 @@ class Width:
         rates = (1 - (self._widest / widths[:-1]) ** 2) / 2
         self._widest_weight = float(weights[-1])
         self._narrower = list(zip(rates.tolist(), weights[:-1].tolist(), strict=True))
+        self._is_tabled = he > _GENTLE * en and bool(self._narrower)
 
     def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         """Random widths |s|."""
@@ -38,26 +41,35 @@ class Width:
     def deviation(self, distance: float) -> float:
         """The z ≥ 0 for which exp(−z² / 2) is the expected certainty at a distance."""
         scaled = min(distance / self._widest, FAR)
-        return math.sqrt(self._squared_deviation(scaled * scaled, math))
+        if not self._is_tabled:
+            return float(self._integrated(scaled, math))
+        place = _STEPS * math.sqrt(scaled / (scaled + 1))
+        excess, slopes, step = *self._table, int(place)
+        return scaled + excess.item(step) + slopes.item(step) * (place - step)
 
     def deviations(self, distances: Floats) -> Floats:
         """`deviation` for an array."""
-        sizes: Floats = np.sqrt(self._squared_deviation(in_widths(distances, self._widest) ** 2, np))
-        return sizes
+        scaled = in_widths(distances, self._widest)
+        if not self._is_tabled:
+            return np.asarray(self._integrated(scaled, np))
+        places = _STEPS * np.sqrt(scaled / (scaled + 1))
+        excess, slopes, steps = *self._table, np.fmax(places, 0).astype(np.intp)  # NaN takes step 0, and stays NaN
+        return np.asarray(scaled + excess.take(steps) + slopes.take(steps) * (places - steps))
 
-    def _squared_deviation(self, squared: Any, library: Any) -> Any:
-        """−2 ln Σ weight · exp(−d² / 2s²). The widest node's curve is factored out, so the sum never underflows."""
-        total, exp = self._widest_weight, library.exp
-        if library is np and len(self._narrower) > 8:
-            exp = _floored_exp
+    def _integrated(self, scaled: Any, library: Any) -> Any:
+        """√(−2 ln Σ weight · exp(−d² / 2s²)), with the widest node's curve factored out so that it never underflows."""
+        total, squared = self._widest_weight, scaled * scaled
         for rate, weight in self._narrower:
-            total += weight * exp(rate * squared)
-        return squared - 2 * library.log(total)
+            total += weight * library.exp(rate * squared)
+        return library.sqrt(squared - 2 * library.log(total))
 
-
-def _floored_exp(exponents: Floats) -> Floats:
-    """NumPy's exp is several times slower where it underflows, as it does for the folded rule's narrowest widths."""
-    return np.exp(np.maximum(exponents, -100))
+    @cached_property
+    def _table(self) -> tuple[Floats, Floats]:
+        """Where the nodes are many: z − u at even steps of √(u / (u + 1)), for u widest widths, and its slopes."""
+        shares = (np.arange(_STEPS) / _STEPS) ** 2
+        scaled = shares / (1 - shares)
+        excess = self._integrated(scaled, np) - scaled
+        return excess, np.diff(excess, append=0)
 
 
 def in_widths(distance: Floats, width: Floats | float) -> Floats:
@@ -71,12 +83,12 @@ def _nodes(en: float, he: float) -> tuple[Floats, Floats]:
     """Rising widths, and weights in proportion to their probability."""
     if he <= max(en * 1e-9, _NARROWEST):
         return np.array([en]), np.ones(1)
-    if he <= 0.16 * en:
+    if he <= _GENTLE * en:
         points, weights = _gauss("hermite", 5 if he <= 0.11 * en else 8)
         return en + he * points, weights
     # Once s comes near 0 the integrand has a notch there, on which Gauss–Hermite stalls. So fold the law of s at 0, and
     # integrate over the cube root of |s|, which crowds the nodes into the notch.
-    points, weights = _gauss("legendre", 32 if he <= 0.31 * en else 64)
+    points, weights = _gauss("legendre", 64)
     centre = en / he
     low, high = math.cbrt(max(centre - 8, 0)), math.cbrt(centre + 8)
     roots = low + (high - low) * (points + 1) / 2
