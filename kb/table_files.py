@@ -43,15 +43,22 @@ def read_table(
 
 
 def write_table(table: Table, path: FileName, format: str | None = None) -> None:
-    """Write a table as `csv`, `arff`, `rses` or `kb`; by default, as the name ends. Its source is never replaced."""
+    """Write a table as `csv`, `arff`, `rses` or `kb`; by default, as the name ends.
+
+    Its source is never replaced, and nor is a knowledge base that somebody wrote or edited.
+    """
     from ..solver.tables.write import write_lines
+    from .authoring.stamp import write_generated
 
     format = format or OUTPUT_FORMATS.get(Path(path).suffix.lower())
     if format is None:
         raise RoughcutError(
             f"cannot tell what to write; end the name in {listing(OUTPUT_FORMATS)}, or use --to", Place(str(path))
         )
-    write_lines(path, table_text(table, format), table.files)
+    if format == "kb":
+        write_generated(path, "".join(table_text(table, format)), table.files)
+    else:
+        write_lines(path, table_text(table, format), table.files)
 
 
 def table_text(table: Table, format: str) -> Iterable[str]:

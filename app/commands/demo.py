@@ -13,7 +13,7 @@ from ...solver.graphs.problems import Formula
 from ...solver.graphs.read import read_graph
 from ..demos import formulas, networks, packing
 from ..demos.steps import Step
-from ..output import json_option, say, say_grid, say_json
+from ..output import json_option, say, say_grid, say_json, say_wrote
 from ..progress import working
 
 DEMOS: dict[str, tuple[Callable[..., Iterator[Step]], str]] = {
@@ -69,7 +69,7 @@ def command(name: str | None, source: str | None, plot: str | None, as_json: boo
             say_grid(step.table.rows, step.table.header, indent=3)
         say()
     if plot:
-        say(f"The picture is in {plot}.")
+        say_wrote(plot)
 
 
 def _list(as_json: bool) -> None:

@@ -14,7 +14,7 @@ from ...solver.graphs.inputs import Weight, node_weights
 from ...solver.graphs.read import read_graph
 from ...solver.graphs.results import Answer, Selection
 from ..demos.steps import size_of
-from ..output import json_option, say, say_json
+from ..output import json_option, say, say_json, say_wrote
 from ..progress import working
 from ..solver_options import closing_bounds, cost_option, engine_options, exit_if_interrupted
 
@@ -91,6 +91,8 @@ def command(
         edges = list(nx.utils.pairwise(nodes, cyclic=True)) if problem == CYCLE and nodes else []
         with working("drawing"):
             draw_graph(graph, plot, nodes, edges, headline, [source])
+        if not as_json:
+            say_wrote(plot)
     if isinstance(found, Selection):
         exit_if_interrupted(found)
 

@@ -16,7 +16,7 @@ from .rows import collect
 from .sheet import Sheet
 from .table import Table
 from .tidy import decimal_marks, tidy
-from .trimming import drop_blank_rows, name_columns
+from .trimming import drop_blank_rows, drop_footnotes, name_columns
 
 
 def read_table(
@@ -97,4 +97,4 @@ def _table(sheet: Sheet, decision: Names | None, ignore: Names, keep: Names, lay
     if not len(sheet):
         raise RoughcutError("the table is empty" + ": it has a header but no rows" * bool(sheet.columns), sheet.place())
     ignored = named(sheet, ignore)
-    return assign_roles(tidy(sheet, layout, skip=set(ignored)), decision, ignored, keep)
+    return assign_roles(tidy(drop_footnotes(sheet), layout, skip=set(ignored)), decision, ignored, keep)

@@ -20,7 +20,7 @@ _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|razem|合计|总计
 _MEAN = re.compile(r"(?:mean|average|avg|mittelwert|平均值?|均值)[:：]?")
 _SUMMARY = re.compile(rf"{_TOTAL.pattern}|{_MEAN.pattern}|(?:median|sd|std|stdev|min|max|count|标准差)[:：]?")
 _MEASURES = ((_TOTAL, np.sum), (_MEAN, np.mean))
-_MOST_SUMMARIES = 10
+_MOST_LAST_ROWS = 10  # of summaries, or of footnotes
 
 
 def name_columns(sheet: Sheet) -> Sheet:
@@ -62,6 +62,20 @@ def drop_furniture(sheet: Sheet) -> Sheet:
     return sheet.without(_summary_rows(sheet), "totals or averages are not data")
 
 
+def drop_footnotes(sheet: Sheet) -> Sheet:
+    """Leave out the last rows if an empty row sets them apart, and each is only some words in the first column."""
+    if sheet.lines is None or len(sheet.columns) < 3:
+        return sheet
+    first, *others = sheet.columns
+    start = len(sheet)
+    for row in range(len(sheet) - 1, max(len(sheet) - _MOST_LAST_ROWS, 1) - 1, -1):
+        if any(name_of(column[row]) for column in others) or " " not in name_of(first[row]):
+            break
+        if sheet.lines[row] > sheet.lines[row - 1] + 1:
+            start = row
+    return sheet.without(np.arange(start, len(sheet)), "footnotes are not data")
+
+
 def _summary_rows(sheet: Sheet) -> NDArray[np.intp]:
     """The last rows, if each starts with a word such as Total, and one holds the sum or the mean of a column."""
 
@@ -69,12 +83,12 @@ def _summary_rows(sheet: Sheet) -> NDArray[np.intp]:
         return fold(next(filter(None, (name_of(column[row]) for column in sheet.columns)), ""))
 
     start = len(sheet)
-    while start > max(2, len(sheet) - _MOST_SUMMARIES) and _SUMMARY.fullmatch(caption(start - 1)):
+    while start > max(2, len(sheet) - _MOST_LAST_ROWS) and _SUMMARY.fullmatch(caption(start - 1)):
         start -= 1
-    rows = np.arange(start, len(sheet))
+    rows = range(start, len(sheet))
     checks = ((row, measure) for row in rows for words, measure in _MEASURES if words.fullmatch(caption(row)))
     borne_out = any(_sums_up(column, start, row, measure) for row, measure in checks for column in sheet.columns)
-    return rows if borne_out else rows[:0]
+    return np.array(rows if borne_out else (), np.intp)
 
 
 def _sums_up(column: Column, height: int, row: int, measure: Callable[[NDArray[np.float64]], float]) -> bool:
@@ -101,5 +115,7 @@ def _codes_of(column: Column, *texts: str | None) -> list[int]:
 
 
 def _is_index(column: Column) -> bool:
-    """Whether an unnamed first column is the row index that pandas and R write."""
+    """Whether an unnamed first column is the row index that pandas and R write. In joined frames it starts again."""
+    if [clean(column[row]) for row in range(min(len(column.codes), 5))] == [0, 1, 2, 3, 4]:
+        return True
     return len(column.values) == len(column.codes) and float not in map(type, map(clean, column.values[:HEAD_ROWS]))

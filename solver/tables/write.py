@@ -93,13 +93,9 @@ def _word(value: Value) -> str:
 def _rses_cell(value: Value) -> str:
     if isinstance(value, float):
         return _fixed(value)
-    return (
-        "MISSING"
-        if value is None
-        else _quoted(value)
-        if isinstance(value, str) and value in RSES_MISSING
-        else _word(value)
-    )
+    if value is None:
+        return "MISSING"
+    return _quoted(str(value)) if value in RSES_MISSING else _word(value)
 
 
 def _quoted(text: str) -> str:

@@ -68,3 +68,13 @@ def test_one_table_of_a_knowledge_base_is_chosen_and_its_files_are_safe(tmp_path
     for name in ("t.kb", "two.csv"):
         with pytest.raises(RoughcutError, match="this is an input"):
             write_table(table, tmp_path / name)
+
+
+def test_a_knowledge_base_is_replaced_only_until_it_is_edited(tmp_path):
+    table, path = read_table({"a": [1, 2], "d": ["x", "y"]}), tmp_path / "t.kb"
+    write_table(table, path)
+    write_table(table, path)
+    path.write_text(edited := "# mine\n" + path.read_text())
+    with pytest.raises(RoughcutError, match="would be lost"):
+        write_table(table, path)
+    assert path.read_text() == edited

@@ -136,6 +136,16 @@ def test_an_unusual_first_case_is_still_data(read):
     assert len(read("id,age,ill\np0,unknown,maybe\n" + "".join(f"p{n},{n % 2},no\n" for n in range(1, 9)))) == 9
 
 
+def test_a_footnote_does_not_make_words_of_a_column_of_numbers(read):
+    table = read("age,sex,d\n30,f,x\nn/a,m,y\n,,\nSource: ward 3,,\nAges in years,,\n")
+    assert table.attributes[0].cells() == [30, None]
+    assert table.notes == ("Left out lines 5, 6: footnotes are not data.",)
+
+
+def test_the_index_of_joined_frames_is_the_label(read):
+    assert read(",a,d\n" + "".join(f"{row % 6},{row % 2},x\n" for row in range(18))).names == ("a",)
+
+
 def test_the_row_numbers_that_r_writes_need_no_heading(read):
     assert read('"a" "d"\n"1" "x" "y"\n"2" "x" "z"\n').names == ("a",)
 
