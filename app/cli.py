@@ -16,6 +16,7 @@ from .output import say
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 # Command `a-b` is the function `command` of `commands/a_b.py`, imported only when it is run.
 SECTIONS = {
@@ -81,6 +82,11 @@ class LazyCommands(click.Group):
         except MemoryError:
             say("error: this job needs more memory than there is", err=True)
             ctx.exit(BAD_INPUT)
+        except BrokenPipeError:  # the reader has seen enough, as `head` has; click's own code, 1, would mean a fault
+            ctx.exit(CLOSED_PIPE)
+        except OSError as error:
+            say(f"error: {error}", err=True)
+            ctx.exit(BAD_INPUT)
         except (KeyboardInterrupt, click.Abort):
             say("interrupted", err=True)
             ctx.exit(INTERRUPTED)
@@ -100,9 +106,11 @@ def main() -> None:
     try:
         commands(prog_name="roughcut")
     except SystemExit as end:
-        if end.code != INTERRUPTED and not compiling():
-            raise
-        sys.stdout.flush()
-        os._exit(
-            end.code if isinstance(end.code, int) else 1
-        )  # a job that stopped early does not wait for other threads
+        code = end.code if isinstance(end.code, int) else 1
+        try:
+            print(end="", flush=True)
+        except OSError:  # Python would try again as it ends, and complain
+            os._exit(code or CLOSED_PIPE)
+        if code == INTERRUPTED or compiling():  # a job that stopped early does not wait for other threads
+            os._exit(code)
+        raise

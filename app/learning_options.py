@@ -9,23 +9,24 @@ import click
 from ..solver.learning.learn import METHODS
 from ..solver.tables.roles import as_sheet, named
 from ..solver.tables.table import Table
+from .kind_options import beta_option, bounds_option
 from .options import Command, stacked
 from .solver_options import time_limit_option
-from .table_options import undiscretized_table_options
+from .table_options import discretize_option, undiscretized_table_options
 
 categorical_option = click.option(
     "--categorical", multiple=True, metavar="COL,...", help="Numeric columns that are codes, not amounts; or all."
 )
 
 _OPTIONS = stacked(
-    click.option("--method", metavar="NAME", help=f"{', '.join(METHODS)}.  [default: boosted; lem2 with a precision]"),
-    click.option("--beta", metavar="B", help="Ziarko's precision, above 0.5 and at most 1."),
-    click.option("--bounds", nargs=2, metavar="L U", help="Variable precision, by its two bounds."),
     click.option(
-        "--discretize",
-        metavar="METHOD",
-        help="How to cut numbers: entropy, width, frequency, kmeans, cloud or minimum; width:5 makes 5 bins.",
+        "--method",
+        metavar="NAME",
+        help=f"How to learn: {', '.join(METHODS)}.  [default: boosted; lem2 with a precision]",
     ),
+    beta_option,
+    bounds_option,
+    discretize_option,
     categorical_option,
     click.option("--nearest", is_flag=True, help="Decide a case that matches no rule by the closest rules."),
     time_limit_option,

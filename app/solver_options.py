@@ -33,9 +33,13 @@ cost_option = click.option(
 engine_options = stacked(
     time_limit_option,
     click.option(
-        "--engine", type=click.Choice(["auto", "sat", "search"]), default="auto", help="Who does the proving."
+        "--engine",
+        type=click.Choice(["auto", "sat", "search"]),
+        default="auto",
+        show_default=True,
+        help="How to prove the minimum.",
     ),
-    click.option("--threads", type=int, help="For the search.  [default: all cores]"),
+    click.option("--threads", type=int, metavar="N", help="How many the search may use.  [default: all cores]"),
 )
 cluster_options = stacked(
     click.option("--scheduler", metavar="ADDRESS", help="Search on the Dask cluster with this scheduler."),

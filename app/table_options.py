@@ -20,7 +20,10 @@ def _choice(name: str, *more: str) -> click.Choice[str]:
 
 _LAYOUT = stacked(
     click.option(
-        "--format", type=_choice("format", "kb"), metavar="NAME", help="csv, excel, arff... [default: by content]"
+        "--format",
+        type=_choice("format", "kb"),
+        metavar="NAME",
+        help="The file's format, such as csv, excel or arff.  [default: by content]",
     ),
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as gbk or cp1251."),
     click.option("--delimiter", metavar="CHAR", help="What separates the cells: a character, tab or space."),
@@ -35,11 +38,16 @@ _LAYOUT = stacked(
 _ROLES = stacked(
     click.argument("source", metavar="TABLE"),
     click.option("--table", "table_name", metavar="NAME", help="The table of a .kb file that has several."),
-    click.option("--decision", multiple=True, metavar="COL,...", help="[default: as declared, else the last column]"),
+    click.option(
+        "--decision",
+        multiple=True,
+        metavar="COL,...",
+        help="What is to be decided.  [default: as declared, else the last column]",
+    ),
     click.option("--ignore", multiple=True, metavar="COL,...", help="Columns to leave out."),
     click.option("--keep", multiple=True, metavar="COL,...", help="Attributes that would be taken for row labels."),
 )
-_DISCRETIZE = click.option(
+discretize_option = click.option(
     "--discretize",
     metavar="METHOD",
     help="Cut numeric columns: entropy, width, frequency, kmeans, cloud or minimum; width:5 makes 5 bins.",
@@ -82,7 +90,7 @@ def table_options(command: Command) -> Command:
                 table = cutting.discretize(table, discretize)
         return command(table=table, **options)
 
-    return undiscretized_table_options(_DISCRETIZE(cut))
+    return undiscretized_table_options(discretize_option(cut))
 
 
 def say_read(table: Table, err: bool = False) -> None:

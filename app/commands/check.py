@@ -12,7 +12,8 @@ from ...kb.compiler.compile import compile_text
 from ...kb.model import Model
 from ...solver.errors import listing
 from ...solver.files import read_text
-from ..output import json_option, say, say_grid, say_json
+from ...solver.words import counted, percent
+from ..output import json_option, say, say_grid, say_json, say_wrote
 from ..progress import working
 
 _COLOURS: dict[Severity, str | None] = {"error": "red", "warning": "yellow", "note": None}
@@ -20,25 +21,31 @@ _COLOURS: dict[Severity, str | None] = {"error": "red", "warning": "yellow", "no
 
 @click.command("check")
 @click.argument("path", metavar="KB")
-@click.argument("picture", required=False)
-@click.option("--graph", is_flag=True, help="Show what depends on what, and draw it if a PICTURE is named.")
-@click.option("--time-limit", type=float, default=60, show_default=True, metavar="S", help="Stop after S seconds.")
+@click.option("--graph", is_flag=True, help="Also show what depends on what, and the inputs by influence.")
+@click.option("--plot", metavar="FILE", help="Draw that graph, as .png, .svg or .pdf.")
+@click.option(
+    "--time-limit",
+    type=float,
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="Stop then, and say what is left undecided.",
+)
 @json_option
-def command(path: str, picture: str | None, graph: bool, time_limit: float, as_json: bool) -> None:
+def command(path: str, graph: bool, plot: str | None, time_limit: float, as_json: bool) -> None:
     """Find the faults in a knowledge base: typos, conflicts, gaps, and rules and inputs that do no work.
 
     Each conflict and gap comes with facts that show it in `diagnose`. The exit code is 1 if there is an error or a
-    warning; notes do not count. PICTURE is a .png, .svg or .pdf file, as in: check flu.kb --graph flu.svg
+    warning; notes do not count.
     """
-    if picture and not graph:
-        raise click.UsageError("check takes one knowledge base; to draw it as a picture, add --graph")
+    graph = graph or plot is not None
     with working(f"checking {path}"):
         compilation = compile_text(read_text(path), path)
         model = compilation.model if graph and not compilation.errors else None
-        if model and picture:
+        if model and plot:
             from ..dependency_picture import draw_dependencies
 
-            draw_dependencies(model, picture)
+            draw_dependencies(model, plot)
         report = check_compilation(compilation, time_limit)
     if as_json:
         say_json(report.to_json() | (_graph_json(model) if model else {}))
@@ -46,6 +53,8 @@ def command(path: str, picture: str | None, graph: bool, time_limit: float, as_j
         if model:
             _say_graph(model)
         _say_report(report, path)
+        if model and plot:
+            say_wrote(plot)
     if graph and not model:
         say("The graph cannot be made until the errors are mended.", err=True)
     if not report.passed:
@@ -61,7 +70,7 @@ def _say_report(report: Report, path: str) -> None:
             say(excerpt)
         shown.add(problem.place)
     counts = {severity: report.count(severity) for severity in _COLOURS}
-    tally = [f"{count:,} {severity}{'s' * (count > 1)}" for severity, count in counts.items() if count]
+    tally = [counted(count, severity) for severity, count in counts.items() if count]
     verdict = "no faults found" if report.complete else "no faults found in what could be decided"
     say(f"{path}: {', '.join([verdict] * report.passed + tally)}", bold=True)
 
@@ -73,7 +82,7 @@ def _say_graph(model: Model) -> None:
         if graph.pred[name]:
             say(f"  {name} <- {listing(graph.pred[name], 30)}")
     say("Inputs by influence", bold=True)
-    say_grid((name, f"{share:6.1%}") for name, share in input_influence(model).items())
+    say_grid((name, percent(share).rjust(6)) for name, share in input_influence(model).items())
     say()
 
 

@@ -22,7 +22,7 @@ _LONGEST_LINE = 100_000
 @click.command("consult")
 @click.argument("path", metavar="KB")
 @click.argument("facts", metavar="[NAME=VALUE]...", nargs=-1)
-@click.option("--goal", "goals", metavar="GOAL", multiple=True, help="Ask only what this goal needs; may be repeated.")
+@click.option("--goal", "goals", metavar="GOAL", multiple=True, help="Ask only what this goal needs. May be repeated.")
 @click.option("--resume", metavar="FILE", help="Go on with a saved consultation.")
 @click.option("--save", metavar="FILE", help="Write the answers to this file as they are given.")
 @click.option("--explain", is_flag=True, help="At the end, show how each conclusion was reached.")
@@ -50,7 +50,7 @@ def command(
     answers = (saved.answers if saved else {}) | named_facts(kb, facts)
     session = kb.consult(answers, goals or (saved.chosen_goals if saved else None))
     screen = Screen(session, err=as_json)
-    read = _typed(kb, session) if sys.stdin.isatty() else _piped(screen)
+    read = _typed(kb, session) if sys.stdin and sys.stdin.isatty() else _piped(screen)
     Dialogue(kb, session, screen, save or resume, autosave=bool(save)).run(read)
     explanations = {goal: session.how(goal) for goal in session.goals if explain}
     if as_json:
@@ -81,7 +81,7 @@ def _piped(screen: Screen) -> Reader:
         sys.stdin.reconfigure(errors="replace", newline=None)
 
     def read(_: object) -> str | None:
-        while text := sys.stdin.readline(_LONGEST_LINE):
+        while sys.stdin and (text := sys.stdin.readline(_LONGEST_LINE)):
             if line := text.lstrip("\ufeff").strip():
                 screen.say(f"> {line}")
                 return line

@@ -9,7 +9,7 @@ import click
 
 from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import listing
-from ...solver.words import counted
+from ...solver.words import counted, figure, percent
 from ..explanations import say_explanation
 from ..facts import named_facts, split_claim
 from ..loading import load_knowledge_base
@@ -29,12 +29,19 @@ _CASES_SHOWN = 20
 @click.argument("path", metavar="KB")
 @click.argument("facts", metavar="[NAME=VALUE]...", nargs=-1)
 @click.option("--explain", is_flag=True, help="Show how each conclusion was reached.")
-@click.option("--why-not", metavar="[NAME=]VALUE", multiple=True, help="Show why not this, and what would give it.")
+@click.option(
+    "--why-not",
+    metavar="[NAME=]VALUE",
+    multiple=True,
+    help="Show why not this, and what would give it. May be repeated.",
+)
 @click.option("--cases", metavar="TABLE", help="Diagnose every row of a data file.")
 @click.option("-o", "--output", metavar="FILE", help="With --cases: write the rows and their diagnoses as CSV.")
-@click.option("--override", metavar="GOAL", multiple=True, help="With --cases: use this goal's column as a fact.")
+@click.option(
+    "--override", metavar="GOAL", multiple=True, help="With --cases: use this goal's column as a fact. May be repeated."
+)
 @click.option("--samples", type=int, metavar="N", help="Show how the diagnosis varies over N draws from the clouds.")
-@click.option("--seed", type=int, default=0, show_default=True, help="The seed for --samples.")
+@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="The seed for --samples.")
 @layout_options
 @json_option
 def command(
@@ -58,9 +65,7 @@ def command(
     if cases is None and (output or override or layout):
         raise click.UsageError("--output, --override and the options for reading a table go with --cases")
     if cases is not None and (facts or explain or why_not or samples is not None):
-        raise click.UsageError(
-            "--cases takes its facts from the file, so --explain, --why-not and --samples do not apply"
-        )
+        raise click.UsageError("NAME=VALUE, --explain, --why-not and --samples are for one case, not for --cases")
     kb = load_knowledge_base(path)
     if cases is None:
         _one_case(kb, named_facts(kb, facts), explain, why_not, samples, seed, as_json)
@@ -99,10 +104,11 @@ def _one_case(
         say_explanation(explanation)
     for name, variation in variations.items():
         say(f"\n{name}, over {samples:,} samples", bold=True)
-        rows = [(f"{share:.1%}", f"{status} {listing(values)}") for (status, values), share in variation.shares.items()]
+        rows = [(percent(share), f"{status} {listing(values)}") for (status, values), share in variation.shares.items()]
         for label, spread in {"value": variation.number, "certainty": variation.certainty}.items():
             if spread:
-                rows.append((label, f"median {spread[1]:.4g}; 90% lie from {spread[0]:.4g} to {spread[2]:.4g}"))
+                low, median, high = map(figure, spread)
+                rows.append((label, f"median {median}; 90% lie from {low} to {high}"))
         say_grid(rows)
 
 

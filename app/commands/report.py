@@ -19,7 +19,7 @@ from ..table_options import read_fields, say_read, table_options
 @click.option("--method", type=click.Choice(METHODS), default="lem2", show_default=True, help="How to learn the rules.")
 @click.option(
     "--time-limit",
-    type=click.FloatRange(0, 1e6),
+    type=click.FloatRange(0, 1_000_000),
     default=20,
     show_default=True,
     metavar="SECONDS",

@@ -19,11 +19,20 @@ USUAL_PORT = 8000
 @click.command("serve")
 @click.argument("path", metavar="KB")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), help=f"[default: {USUAL_PORT}, or any free one if that is taken]"
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="P",
+    help=f"The port to listen on.  [default: {USUAL_PORT}, or any free one if that is taken]",
 )
 @click.option("--open", "opens", is_flag=True, help="Open the page in a browser.")
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
-@click.option("--allow-host", "names", multiple=True, metavar="NAME", help="Another name that browsers reach it by.")
+@click.option(
+    "--allow-host",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="Another name that browsers reach it by. May be repeated.",
+)
 @click.option(
     "--time-limit",
     type=click.FloatRange(0),

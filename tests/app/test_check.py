@@ -45,9 +45,7 @@ def test_a_finding_in_an_included_file_names_that_file(run_json, faulty):
     assert {problem["file"] for problem in run_json("check", main, code=1)["problems"]} == {str(faulty)}
 
 
-@pytest.mark.parametrize(
-    "arguments", [["missing.kb"], ["KB", "KB"], ["KB", "--graph", "KB"], ["KB", "--time-limit=-1"]]
-)
+@pytest.mark.parametrize("arguments", [["missing.kb"], ["KB", "KB"], ["KB", "--plot", "KB"], ["KB", "--time-limit=-1"]])
 def test_bad_usage(run, faulty, arguments):
     run("check", *(faulty if word == "KB" else word for word in arguments), code=2)
     assert faulty.read_text() == FAULTY
@@ -56,7 +54,7 @@ def test_bad_usage(run, faulty, arguments):
 def test_the_graph_as_text_json_and_picture(run, run_json, tmp_path):
     pytest.importorskip("matplotlib")
     flu, picture = FOLDER / "flu.kb", tmp_path / "flu.svg"
-    assert "advice <- flu, age, temperature" in run("check", flu, "--graph", picture).output
+    assert "advice <- flu, age, temperature" in run("check", flu, "--plot", picture).output
     assert "<!-- muscle_pain -->" in picture.read_text()
     found = run_json("check", "--graph", flu)
     assert {"from": "age", "to": "advice", "rules": ["frail"]} in found["dependencies"]
