@@ -10,17 +10,22 @@ from .files import FileName, read_text
 
 def read_stored(path: FileName, name: str, version: int) -> dict[str, Any]:
     """The document in a file of the format `name`, in a version up to `version`."""
+    return parse_stored(read_text(path), str(path), name, version)
+
+
+def parse_stored(text: str, file: str, name: str, version: int) -> dict[str, Any]:
+    """As `read_stored`, from the text of a file."""
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
-        raise RoughcutError(f"this is not a {name}: {error.msg}", Place(str(path), error.lineno, error.colno)) from None
-    except RecursionError:
+        raise RoughcutError(f"this is not a {name}: {error.msg}", Place(file, error.lineno, error.colno)) from None
+    except (RecursionError, ValueError):  # nested too deeply, or a number with thousands of digits
         document = None
     if not isinstance(document, dict) or document.get("format") != name or type(document.get("version")) is not int:
-        raise RoughcutError(f"this is not a {name}", Place(str(path)))
+        raise RoughcutError(f"this is not a {name}", Place(file))
     if document["version"] > version:
         message = f"this {name} has version {document['version']}, and needs a newer release of Roughcut"
-        raise RoughcutError(message, Place(str(path)))
+        raise RoughcutError(message, Place(file))
     return document
 
 

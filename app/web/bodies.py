@@ -32,7 +32,7 @@ class Body:
 
 async def read_body(request: Request, *allowed: str) -> Body:
     """The body of a request that takes `answers` and these other fields. A field that is null is left out."""
-    document = await _read_json(request)
+    document = _parse(await read_bytes(request))
     if not isinstance(document, dict):
         raise RoughcutError('the request must be a JSON object, such as {"answers": {}}')
     given = {name: content for name, content in document.items() if content is not None}
@@ -45,15 +45,23 @@ async def read_body(request: Request, *allowed: str) -> Body:
     return Body(**given)
 
 
-async def _read_json(request: Request) -> object:
+async def read_bytes(request: Request) -> bytes:
+    """The body as it came."""
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
             if len(body) > MOST_BYTES:
                 raise HTTPException(413, f"a request may have at most {MOST_BYTES:,} bytes")
+    except ClientDisconnect:
+        raise HTTPException(400, "the request was cut short") from None
+    return bytes(body)
+
+
+def _parse(body: bytes) -> object:
+    try:
         return json.loads(body, object_pairs_hook=_distinct, parse_constant=_refuse)
-    except (ValueError, RecursionError, ClientDisconnect) as error:
+    except (ValueError, RecursionError) as error:
         raise HTTPException(400, f"cannot read the request as JSON: {error}") from None
 
 

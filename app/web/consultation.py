@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...kb.attributes import Answer
-from ...kb.consultation.session import Question
+from ...kb.consultation.session import Question, Session
 from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import RoughcutError
 from .bodies import Body
@@ -36,3 +36,9 @@ def consultation_view(kb: KnowledgeBase, body: Body) -> dict[str, Any]:
         "set_aside": {name: typed for name, typed in body.answers.items() if name not in fitting},
         "opened": opened,
     }
+
+
+def saved_answers(kb: KnowledgeBase, saved: bytes) -> list[tuple[str, Answer]]:
+    """The answers in a saved consultation, in order. All of them must fit."""
+    session = Session.from_saved(kb.engine, saved.decode("utf-8-sig", "replace"), "the chosen file")
+    return list(session.answers.items())

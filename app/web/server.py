@@ -14,7 +14,8 @@ from starlette.types import ASGIApp
 from ...kb.knowledge_base import KnowledgeBase
 from ...solver.errors import RoughcutError
 from . import api, openapi
-from .bodies import Body, read_body
+from .bodies import Body, read_body, read_bytes
+from .consultation import saved_answers
 from .guards import LOOPBACK, Guard
 from .pages import Pages, Query
 from .rendering import FOLDER
@@ -51,6 +52,10 @@ def application(kb: KnowledgeBase, hosts: Iterable[str] = (), time_limit: float 
         pages = Pages(await current(), time_limit)
         return HTMLResponse(await to_thread.run_sync(pages.consultation, body, limiter=queue(body)))
 
+    async def resume(request: Request) -> Response:
+        saved, edition = await read_bytes(request), await current()
+        return _json({"answers": await to_thread.run_sync(saved_answers, edition.kb, saved, limiter=answering)})
+
     def document(describe: Callable[[Edition], api.Document]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             return _json(describe(await current()))
@@ -67,6 +72,7 @@ def application(kb: KnowledgeBase, hosts: Iterable[str] = (), time_limit: float 
     routes = [
         Route("/", page(Pages.start)),
         Route("/", consultation, methods=["POST"]),
+        Route("/resume", resume, methods=["POST"]),
         *(Route(f"/{draw.__name__}", page(draw)) for draw in (Pages.rules, Pages.checks, Pages.graph, Pages.tables)),
         Route("/openapi.json", document(openapi.description)),
         Route("/api/version", document(api.version)),

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...solver.errors import Place, RoughcutError
 from ...solver.files import FileName, read_text
+from ...solver.stored import parse_stored
 from ..attributes import Answer
 from ..model import Model
 
@@ -23,22 +24,13 @@ def saved_text(model: Model, goals: Sequence[str] | None, answers: Mapping[str, 
 
 def read_saved(text: str, file: str) -> tuple[list[str] | None, dict[str, Any]]:
     """The goals, if some were chosen, and the answers. Fields that this version does not know are passed over."""
-    try:
-        document = json.loads(text)
-    except json.JSONDecodeError as error:
-        place = Place(file, error.lineno, error.colno)
-        raise RoughcutError(f"this is not a saved consultation: {error.msg.lower()}", place) from None
-    except (RecursionError, ValueError):
-        document = None
-    match document:
-        case {"format": str(name), "version": int(version)} if name == FORMAT and version > VERSION:
-            message = f"this was saved in format {version}, by a later Roughcut; this one reads up to {VERSION}"
-            raise RoughcutError(message, Place(file))
-        case {"format": str(name), "version": int(), "answers": list(entries)} if name == FORMAT:
-            goals = document.get("goals")
-            if goals is None or (isinstance(goals, list) and all(isinstance(goal, str) for goal in goals)):
-                return goals, _answers(entries, file)
-    raise RoughcutError("this is not a saved consultation", Place(file))
+    document = parse_stored(text, file, FORMAT, VERSION)
+    goals, entries = document.get("goals"), document.get("answers")
+    if not isinstance(entries, list):
+        raise RoughcutError('"answers" must be a list', Place(file))
+    if goals is not None and not (isinstance(goals, list) and all(isinstance(goal, str) for goal in goals)):
+        raise RoughcutError('"goals" must be a list of names, or null', Place(file))
+    return goals, _answers(entries, file)
 
 
 def refuse_to_lose(path: FileName) -> None:

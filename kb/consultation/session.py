@@ -94,11 +94,16 @@ class Session:
     @classmethod
     def resume(cls, engine: Engine, path: FileName) -> Session:
         """Take up a saved consultation. Its conclusions are drawn afresh, by the rules as they are now."""
-        goals, answers = read_saved(read_text(path), str(path))
+        return cls.from_saved(engine, read_text(path), str(path))
+
+    @classmethod
+    def from_saved(cls, engine: Engine, text: str, file: str) -> Session:
+        """As `resume`, from the text of the file."""
+        goals, answers = read_saved(text, file)
         try:
             return cls(engine, answers, goals)
         except RoughcutError as error:
-            raise RoughcutError(f"this does not fit {engine.model.file}: {error.message}", Place(str(path))) from None
+            raise RoughcutError(f"this does not fit {engine.model.file}: {error.message}", Place(file)) from None
 
     def __repr__(self) -> str:
         return "\n".join(repr(self.diagnosis[goal]) for goal in self.goals)
@@ -196,7 +201,11 @@ class Session:
     def save(self, path: FileName) -> None:
         """Write the answers to a file, for `KnowledgeBase.resume`. It replaces only another saved consultation."""
         refuse_to_lose(path)
-        write_text(path, saved_text(self._model, self.chosen_goals or None, self._answers), self._model.files)
+        write_text(path, self.saved(), self._model.files)
+
+    def saved(self) -> str:
+        """The text that `save` writes."""
+        return saved_text(self._model, self.chosen_goals or None, self._answers)
 
     def to_json(self) -> dict[str, Any]:
         """The diagnosis as `diagnose --json` has it, with the answers and the next question."""

@@ -10,6 +10,7 @@ let newest = 0; // only the reply to the newest request is shown
 let moving = false; // an answer is on its way, and nothing else may start
 
 const byId = (id) => document.getElementById(id);
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const opened = () => [...main.querySelectorAll("details.explains[open]")];
 
 /** The page for a state with these explanations filled in, or null if there is none to show. */
@@ -68,11 +69,29 @@ async function explain() {
   }
 }
 
+/** Take up a saved consultation. The server reads the file, and says what is wrong with one that does not fit. */
+async function resume(file, question) {
+  const reply = await request("resume", { method: "POST", body: file });
+  if (reply === null) return;
+  const saved = JSON.parse(reply.text);
+  if (!reply.ok) byId("unopened").textContent = saved.error;
+  else if (!answers.size || confirm(question)) await move({ answers: new Map(saved.answers), changing: null });
+}
+
 const actions = {
   change: (name) => move({ answers, changing: name }),
   keep: () => move({ answers, changing: null }),
   withdraw: (name) => move({ answers: new Map([...answers].filter(([other]) => other !== name)), changing: null }),
   restart: (question) => confirm(question) && move({ answers: new Map(), changing: null }),
+  save(text) {
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    element("a", { href, download: "consultation.json" }).click();
+    URL.revokeObjectURL(href);
+  },
+  open(question) {
+    const onchange = (event) => resume(event.target.files[0], question);
+    element("input", { type: "file", accept: ".json", onchange }).click();
+  },
   async print() {
     for (const details of main.querySelectorAll("details.how")) details.open = true;
     await explain();

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import roughcut
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -199,3 +200,26 @@ def test_markup_in_the_file_stays_text_on_every_page(serve, visit, kb_file):
         page.goto(server.url + path)
         expect(page.locator("main")).to_contain_text("{{7*7}}")
         assert (page.title(), page.locator("img").count(), fits_the_screen(page)) == (MARKUP, 0, True), path
+
+
+def test_a_consultation_is_saved_and_opened_again(serve, visit, flu, tmp_path):
+    def open_saved(page, path):
+        with page.expect_file_chooser() as choosing:
+            page.get_by_role("button", name="Open…").click()
+        choosing.value.set_files(path)
+
+    server, saved = serve(flu), tmp_path / "visit.json"
+    first = visit(server)
+    first.fill("#typed", "38,2")
+    first.keyboard.press("Enter")
+    with first.expect_download() as downloading:
+        first.get_by_role("button", name="Save").click()
+    downloading.value.save_as(saved)
+    assert roughcut.load(flu).resume(saved).answers == {"temperature": 38.2}
+
+    second = visit(server)
+    open_saved(second, flu)
+    expect(second.locator("#unopened")).to_contain_text("not a roughcut consultation")
+    open_saved(second, saved)
+    expect(second.locator("[data-answer=temperature]")).to_contain_text("38.2")
+    expect(second.locator("#prompt")).to_contain_text("headache")

@@ -146,16 +146,17 @@ def test_the_first_format_still_opens(example, tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("{", "old.json:1:2: this is not a saved"),
-        ("[" * 100_000, "not a saved"),
-        (json.dumps({"answers": []}), "not a saved"),
-        (FIRST_FORMAT.replace('"version": 1', '"version": 2'), "later Roughcut"),
+        ("{", "old.json:1:2: this is not a roughcut consultation"),
+        ("[" * 100_000, "not a roughcut consultation"),
+        (json.dumps({"answers": []}), "not a roughcut consultation"),
+        (FIRST_FORMAT.replace('"version": 1', '"version": 2'), "newer release"),
         (FIRST_FORMAT.replace('"age"', '"aged"'), "does not fit .* did you mean 'age'"),
         (FIRST_FORMAT.replace('"age"', '"temperature"'), "answered twice"),
         (FIRST_FORMAT.replace("38.2", "{}"), "answer 1 must have"),
+        (FIRST_FORMAT.replace('"answers"', '"replies"'), "must be a list"),
         (FIRST_FORMAT.replace("38.2", "99"), "from 34 to 43"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_refused_with_its_cause(example, tmp_path, text, words):
     (tmp_path / "old.json").write_text(text)
