@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..kb.engine.diagnosis import Diagnosis
 from ..kb.engine.outcome import Outcome
 from ..kb.engine.status import Status
-from ..kb.explanation.words import degree_text, values_text
+from ..kb.explanation.words import OVERRIDES, degree_text, values_text
 from ..solver.errors import listing
 from .output import say
 
@@ -53,7 +53,7 @@ def reasons(diagnosis: Diagnosis, name: str) -> Iterable[str]:
     """The lines that go under a goal's headline."""
     outcome = diagnosis[name]
     if name in diagnosis.overridden:
-        yield "given as a fact, which overrides its rules"
+        yield "as answered" if outcome.attribute.question else OVERRIDES
     if outcome.status == Status.AMBIGUOUS:
         yield f"nothing can tell apart {values_text(outcome.attribute, outcome.leaders)}"
     bounds = {value: degree for value, degree in outcome.bounds.items() if degree.upper >= _FAINTEST_CANDIDATE}

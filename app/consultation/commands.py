@@ -13,19 +13,15 @@ class Command(NamedTuple):
 
 
 COMMANDS = (
-    Command(
-        "unknown", "", "you do not know; it will not be asked again", ("不知道", "skip", "don't know", "不清楚", "未知")
-    ),
-    Command(
-        "why not", "VALUE", "what stands in the way of a conclusion, and what would give it", ("为什么不是", "whynot")
-    ),
+    Command("unknown", "", "you do not know the answer", ("不知道", "skip", "don't know", "不清楚", "未知")),
+    Command("why not", "VALUE", "what is in its way, and what would give it", ("为什么不是", "whynot")),
     Command("why", "[NAME]", "why this question is asked", ("为什么",)),
     Command("how", "[NAME]", "how a conclusion was reached", ("如何", "explain", "解释")),
     Command("undo", "", "take back the last answer", ("撤销", "back")),
-    Command("change", "NAME", "answer a question again; or type NAME = VALUE", ("修改",)),
+    Command("change", "NAME", "answer again; or type NAME = VALUE", ("修改",)),
     Command("forget", "NAME", "take back an earlier answer", ("撤回",)),
-    Command("status", "", "the answers so far, and where every goal stands", ("状态", "answers")),
-    Command("save", "[FILE]", "keep the answers, to go on later with --resume FILE", ("保存",)),
+    Command("status", "", "your answers, and where each goal stands", ("状态", "answers")),
+    Command("save", "[FILE]", "keep the answers, to go on later", ("保存",)),
     Command("help", "", "this list", ("帮助",)),
     Command("quit", "", "stop, and show the result so far", ("退出", "exit", "q")),
 )

@@ -197,11 +197,13 @@ class Dialogue:
         refuse_to_replace(path, self._file)
         self._session.save(path)
         self._file = path
-        self._screen.say(f"   Saved. To go on later: roughcut consult {self._kb.file} --resume {path}")
+        self._screen.say(
+            f"   Saved. To go on later: roughcut consult {_quoted(self._kb.file)} --resume {_quoted(path)}"
+        )
 
     def _do_help(self, _: str) -> None:
         self._screen.grid([(f"{each.name} {each.argument}", each.help, *(each.aliases[:1])) for each in COMMANDS])
-        self._screen.say("   Tab completes. If a value is spelled like a command, put / before the command.", dim=True)
+        self._screen.say("   Tab completes. /quit, /why and so on are commands, never answers.", dim=True)
         self._ask_again()
 
     def _do_quit(self, _: str) -> None:
@@ -212,6 +214,11 @@ def refuse_to_replace(path: str, own: str | None) -> None:
     """A consultation may write over its own file, and over no other."""
     if Path(path).exists() and not (own and Path(own).exists() and Path(own).samefile(path)):
         raise RoughcutError(f"{path} already exists; choose another name, so that nothing is lost")
+
+
+def _quoted(path: str) -> str:
+    """A path as a word of a command. Double quotes serve in every shell."""
+    return f'"{path}"' if " " in path else path
 
 
 def _takes(attribute: Attribute, typed: str) -> bool:

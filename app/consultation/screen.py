@@ -33,11 +33,11 @@ def yes_and_no(attribute: Attribute) -> tuple[Value, Value] | None:
 
 
 def menu(attribute: Attribute) -> dict[str, Value]:
-    """The values by number, where a number could not be mistaken for a value or for yes and no."""
+    """The values by number, with yes before no; unless a number could be mistaken for a value."""
     numeric = any(isinstance(clean(value), int | float) or str(value)[:1].isdigit() for value in attribute.values)
-    if numeric or yes_and_no(attribute) or len(attribute.values) > _MOST_CHOICES:
+    if numeric or len(attribute.values) > _MOST_CHOICES:
         return {}
-    return {str(number): value for number, value in enumerate(attribute.values, 1)}
+    return {str(number): value for number, value in enumerate(yes_and_no(attribute) or attribute.values, 1)}
 
 
 class Screen:
@@ -64,8 +64,6 @@ class Screen:
                 self.say(f"   {line}")
             if attribute.kind == "any_of":
                 self.say("   all that apply, with commas between them; or none", dim=True)
-        elif pair := yes_and_no(attribute):
-            self.say(f"   {pair[0]} / {pair[1]}")
         else:
             number_part, _, terms = attribute.allowed.partition(", or one of ")
             self.say(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...solver.errors import listing
-from ...solver.words import counted
+from ...solver.words import counted, figure
 from ..attributes import Attribute, Value
 from ..clouds.rules import FIRING
 from ..conditions import Among, And, Condition, IfKnown, Not, Or, attributes_in, conjuncts
@@ -16,7 +16,7 @@ from ..model import LearnedRule, Rule, Vote
 from .rows import rows_behind
 from .rules import FAINT, AnyRule, has_fired, rule_step, supports
 from .tree import FEW, MOST_LEVELS, Explanation, some
-from .words import answer_text, degree_text, plain, truth_text, values_text
+from .words import OVERRIDES, answer_text, degree_text, plain, truth_text, values_text
 
 MOST_FIRED = 50
 MOST_VOTERS = 10
@@ -182,12 +182,21 @@ class Tracer:
             return Explanation("answer", f"{claim or name}: not asked yet", details={"attribute": name, "asked": False})
         answer = answer_text(attribute, facts[name])
         details = {"attribute": name, "asked": True, "answer": plain(facts[name])}
-        if attribute not in self._model.derived:
+        if attribute not in self._model.derived or (attribute.question and not self._is_disputed(attribute)):
             text = f"{claim}: the answer was {answer}" if claim else f"{name} = {answer} (answered)"
             return Explanation("answer", text, details=details)
-        source = "answered, in place of" if attribute.question else "given as a fact, which overrides"
-        text = f"{name} = {answer} ({source} its rules)"
+        source = "answered, though its rules say otherwise" if attribute.question else OVERRIDES
+        text = f"{name} = {answer} ({source})"
         return Explanation("override", f"{claim}: {text}" if claim else text, details=details)
+
+    def _is_disputed(self, attribute: Attribute) -> bool:
+        """Whether a rule has fired for something other than the answer, as when two scales of a measurement disagree."""
+        answer = self._diagnosis.facts[attribute.name]
+        values = answer if isinstance(answer, tuple) else () if answer is None else (answer,)
+        return any(
+            has_fired(self._diagnosis, rule) and supports(rule, [v for v in attribute.values if v not in values])
+            for rule in self._model.derived[attribute]
+        )
 
     def _vote(self, vote: Vote, values: Sequence[Value]) -> Explanation | None:
         """The learned rules that match, with those that do most for these values first."""
@@ -219,7 +228,7 @@ class Tracer:
             self._diagnosis.activations(attribute.name), key=lambda a: -a.activation
         ):
             if activation >= FAINT and has_fired(self._diagnosis, rule):
-                gives = values_text(attribute, [float(f"{proposal:.4g}")])
+                gives = values_text(attribute, [float(figure(proposal))])
                 step = self._rule(rule, f"activation {activation:.3f}, gives {gives}")
                 steps.append(replace(step, details={**step.details, "activation": activation, "proposal": proposal}))
         if len(steps) > 1:

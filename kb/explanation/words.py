@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from ..attributes import Answer, Attribute, Value
 from ..engine.outcome import Degree
 
+OVERRIDES = "given as a fact, which overrides its rules"
+
 
 def values_text(attribute: Attribute, values: Iterable[Value]) -> str:
     """Values with commas between them; a number has six digits and its unit."""

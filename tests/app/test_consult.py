@@ -93,6 +93,7 @@ def test_a_wrong_answer_is_asked_again_with_the_allowed_values(consult):
 @pytest.mark.parametrize(
     ("lines", "answers"),
     [
+        (["high", "0", "2"], {"temperature": "high", "headache": "no"}),
         (["high", "undo", "normal"], {"temperature": "normal"}),
         (["high", "yes", "70", "temperature = 36,5"], {"temperature": 36.5, "headache": "yes", "age": 70}),
         (["high", "yes", "change temperature", "39"], {"temperature": 39, "headache": "yes"}),
@@ -133,7 +134,7 @@ def test_endless_nonsense_is_given_up_on(run):
 
 def test_save_and_resume(consult, run, tmp_path):
     visit = tmp_path / "my visit.json"
-    consult(["high", f"save {visit}", "yes"])
+    assert f'--resume "{visit}"' in consult(["high", f"save {visit}", "yes"])[1]
     assert consult(["no", "save"], "--resume", visit)[0]["answers"] == {"temperature": "high", "headache": "no"}
     kept = visit.read_text()
     assert '"no"' in kept and "already exists" in consult([f"save {visit}"])[1]

@@ -156,3 +156,11 @@ def test_the_answers_in_a_tree_give_its_value_by_themselves(seed):
             assert kb.diagnose(cited)[goal].bounds[value].lower == pytest.approx(outcome.bounds[value].lower, abs=0.002)
     for name in session.diagnosis.needs():
         assert any(name in step.text for step in of_kind(session.why(name), "rule")) or name in session.goals
+
+
+def test_an_answer_on_a_coarse_scale_is_an_override_only_if_the_fine_one_disagrees(example):
+    kb = example("screening")
+    for answers in {"fever": "no"}, {"fever": "no", "temperature": 36.5}:
+        assert kb.consult(answers).how("fever").text == "fever = no (answered)"
+    disputed = kb.consult({"fever": "no", "temperature": 39}).how("fever")
+    assert (disputed.kind, disputed.text) == ("override", "fever = no (answered, though its rules say otherwise)")
