@@ -3,19 +3,17 @@
 import asyncio
 import math
 import os
-import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
-from typing import TypeVar
+from functools import partial
 
 from ...dsl.problems import Problem
 from ...kb.checking.check import check_compilation
 from ...kb.compiler.compile import Compilation, compile_text
+from ...kb.compiler.learned import Lessons
 from ...solver.budget import Budget
 from ...solver.files import read_text
-
-T = TypeVar("T")
+from ..background import in_background
 
 TIME_LIMIT = 30
 _PATIENCE = 0.3
@@ -32,6 +30,7 @@ class Analysis:
         self.latest: Compilation | None = None
         self._unsaved: Mapping[str, str] | None = None
         self._budget, self._compiled = Budget(), asyncio.Event()
+        self._lessons = Lessons()
         self._worker: asyncio.Task[None] | None = None
 
     def update(self, unsaved: Mapping[str, str]) -> None:
@@ -56,7 +55,7 @@ class Analysis:
         while (unsaved := self._unsaved) is not None:
             self._unsaved = None
             try:
-                self.latest = compilation = await _in_background(_compile, self.file, unsaved)
+                self.latest = compilation = await asyncio.wrap_future(in_background(partial(self._compile, unsaved)))
                 if self._unsaved is None:
                     self._compiled.set()
                     await self._check(compilation)
@@ -66,7 +65,7 @@ class Analysis:
 
     async def _check(self, compilation: Compilation) -> None:
         self._budget = Budget(TIME_LIMIT)
-        checking = _in_background(check_compilation, compilation, self._budget)
+        checking = asyncio.wrap_future(in_background(partial(check_compilation, compilation, self._budget)))
         await asyncio.wait([checking], timeout=_PATIENCE)
         if not checking.done() and self._unsaved is None:
             self._publish(compilation, compilation.problems)
@@ -74,22 +73,6 @@ class Analysis:
         if self._unsaved is None:
             self._publish(compilation, report.problems)
 
-
-def _compile(file: str, unsaved: Mapping[str, str]) -> Compilation:
-    text = unsaved.get(os.path.realpath(file))
-    return compile_text(read_text(file) if text is None else text, file, unsaved)
-
-
-def _in_background(job: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-    """As `asyncio.to_thread`, but on a thread that does not hold up the server's exit."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(job(*arguments))
-        except Exception as error:
-            future.set_exception(error)
-
-    future.set_running_or_notify_cancel()
-    threading.Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(future)
+    def _compile(self, unsaved: Mapping[str, str]) -> Compilation:
+        text = unsaved.get(os.path.realpath(self.file))
+        return compile_text(read_text(self.file) if text is None else text, self.file, unsaved, self._lessons)

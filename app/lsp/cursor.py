@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...dsl.rows import split_row
-from ...dsl.tokens import KEYWORDS, Token, tokenize
+from ...dsl.tokens import KEYWORD_TYPES, Token, tokenize
 
-_WORDS = {"WORD", "NAME", "STRING", "NUMERAL", "UNCLOSED", "CELL", *(keyword.upper() for keyword in KEYWORDS)}
+_WORDS = {"WORD", "NAME", "STRING", "NUMERAL", "UNCLOSED", "CELL", *KEYWORD_TYPES}
 _BEFORE_A_VALUE = {"EQUAL", "UNEQUAL", "IS", "IN"}
 _LINES_BACK = 10
 

@@ -8,11 +8,11 @@ from pygments import token as style
 from pygments.lexer import Lexer
 
 from ...dsl.parser import parse
-from ...dsl.tokens import KEYWORDS, SIGNS, STATEMENT_KEYWORDS, Token
+from ...dsl.tokens import KEYWORD_TYPES, OPENERS, SIGNS, Token
 
 _STYLES = {
-    **dict.fromkeys(map(str.upper, KEYWORDS), style.Keyword),
-    **dict.fromkeys(map(str.upper, STATEMENT_KEYWORDS), style.Keyword.Declaration),
+    **dict.fromkeys(KEYWORD_TYPES, style.Keyword),
+    **dict.fromkeys(OPENERS, style.Keyword.Declaration),
     **dict.fromkeys(SIGNS, style.Operator),
     **dict.fromkeys(("COLON", "COMMA", "LPAR", "RPAR"), style.Punctuation),
     **dict.fromkeys(("STRAY", "UNCLOSED"), style.Error),

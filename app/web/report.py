@@ -9,7 +9,6 @@ from ...solver.exact import Number
 from ...solver.learning.learn import learn
 from ...solver.roughsets.enumeration import reducts
 from ...solver.tables.table import Table
-from .jobs import Jobs
 from .rendering import language_of, render
 from .studies import Study, study
 
@@ -57,12 +56,9 @@ def _reducts(studied: Study, time_limit: float, kind: str, missing: str, beta: N
 
 
 def _rules(table: Table, time_limit: float, method: str, beta: Number | None) -> dict[str, object]:
-    """The strongest rules for each decision. Only a learner's searches heed the limit, so it may have to be left."""
-    job = Jobs().start("rules", lambda: learn(table, method, beta=beta, time_limit=time_limit / 2))
+    """The strongest rules for each decision. A table that none can be learned from still gets its report."""
     try:
-        learned = job.result(max(time_limit, 1))
-    except TimeoutError:
-        return {"learned": None, "failure": None}
+        learned = learn(table, method, beta=beta, time_limit=time_limit)
     except RoughcutError as error:
         return {"learned": None, "failure": error.message}
     most = max(MOST_RULES // len(learned.values), 1)

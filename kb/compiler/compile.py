@@ -14,7 +14,7 @@ from ..conditions import attributes_in
 from ..model import DEFAULT_THRESHOLD, Model
 from .declarations import check_mentions, declare_attributes
 from .examples import resolve_examples
-from .learned import resolve_votes
+from .learned import Lessons, resolve_votes
 from .order import dependency_order
 from .rule_tables import expand_rule_tables
 from .scope import Fault, Scope, number
@@ -37,10 +37,12 @@ class Compilation:
         return tuple(problem for problem in self.problems if problem.severity == "error")
 
 
-def compile_text(text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None) -> Compilation:
+def compile_text(
+    text: str, file: str = "<text>", unsaved: Mapping[str, str] | None = None, lessons: Lessons | None = None
+) -> Compilation:
     """Compile the text of a knowledge base, finding all its faults. Includes and tables are sought beside `file`.
 
-    `unsaved` has texts that stand in for included files, by their real paths.
+    `unsaved` has texts that stand in for included files, by their real paths. `lessons` spares learning again.
 
     >>> [problem.message for problem in compile_text("attribute flu: yes, no\\ngoal flue").errors]
     ["unknown attribute 'flue'; did you mean 'flu'?"]
@@ -56,7 +58,7 @@ def compile_text(text: str, file: str = "<text>", unsaved: Mapping[str, str] | N
             expand(scope, tables)
         expand_rule_tables(scope)
         check_mentions(scope)
-        rules, votes = resolve_rules(scope), resolve_votes(scope, tables)
+        rules, votes = resolve_rules(scope), resolve_votes(scope, tables, lessons)
         files = [document.file for document in scope.documents]
         files += [name for table in tables.values() for name in table.files]
         model = Model(

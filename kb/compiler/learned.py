@@ -1,5 +1,6 @@
 """Rules that vote: those that `learn from` finds in a table, and those that a `vote` statement spells out."""
 
+import hashlib
 from collections.abc import Container, Mapping
 from typing import Any, get_args
 
@@ -19,7 +20,25 @@ from .scope import Fault, Scope, number
 _MOST_VOTES = 10**12
 
 
-def resolve_votes(scope: Scope, tables: Mapping[str, Table]) -> list[Vote]:
+class Lessons:
+    """The rules last learned from each table, for an editor, which compiles much the same text again and again."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[bytes, learning.RuleSet]] = {}
+
+    def learn(self, name: str, table: Table, **options: Any) -> learning.RuleSet:
+        """The table's rules, learned again only if it or the options have changed."""
+        from ...solver.learning.learn import learn
+
+        digest = hashlib.sha256(repr(options).encode())
+        for column in (*table.attributes, table.decision):
+            digest.update(repr((column.name, column.nominal, list(column.values))).encode() + column.codes.tobytes())
+        if name not in self._last or self._last[name][0] != digest.digest():
+            self._last[name] = digest.digest(), learn(table, **options)
+        return self._last[name][1]
+
+
+def resolve_votes(scope: Scope, tables: Mapping[str, Table], lessons: Lessons | None = None) -> list[Vote]:
     """The rules of all `vote` and `learn` statements. One name is one source, so it can be used only once."""
     votes: dict[str, Vote] = {}
 
@@ -34,7 +53,7 @@ def resolve_votes(scope: Scope, tables: Mapping[str, Table]) -> list[Vote]:
         with scope:
             if (name := Spellings(tables).find(statement.table.value)) is None:
                 raise scope.unknown("table", statement.table, tables)
-            add(_learned(scope, statement, name, tables[name]), statement.table)
+            add(_learned(scope, statement, name, tables[name], lessons), statement.table)
     return list(votes.values())
 
 
@@ -60,7 +79,7 @@ def _written(scope: Scope, statement: tree.Vote, table: Table | None) -> Vote:
     return Vote(name, attribute, tuple(rules), scale, statement.nearest, table, scope.place(statement.name))
 
 
-def _learned(scope: Scope, statement: tree.Learn, name: str, table: Table) -> Vote:
+def _learned(scope: Scope, statement: tree.Learn, name: str, table: Table, lessons: Lessons | None) -> Vote:
     from ...solver.learning.learn import learn
 
     at, place = statement.table, scope.place(statement.table)
@@ -69,7 +88,8 @@ def _learned(scope: Scope, statement: tree.Learn, name: str, table: Table) -> Vo
     attribute = _decision(scope.attributes[table.decision.name], at)
     categorical = [column for column in table.names if scope.attributes[column].kind != "number"]
     try:
-        found = learn(table, categorical=categorical, **dict(map(_option, statement.options)))
+        options: dict[str, Any] = dict(map(_option, statement.options), categorical=categorical)
+        found = lessons.learn(name, table, **options) if lessons else learn(table, **options)
     except RoughcutError as error:
         raise Fault("learn", error.message, statement.options[0].arguments[0] if statement.options else at) from None
     missing = {scope.attributes[column] for column in found.incomplete}

@@ -1,9 +1,7 @@
 import re
-import threading
 from html import unescape
 
 import pytest
-from roughcut.app.web import report as reporting
 
 TABLE = "a,b,c,d\n0,0,0,no\n0,1,1,yes\n1,0,1,yes\n1,1,0,no\n"
 
@@ -36,13 +34,11 @@ def test_it_needs_no_other_file_and_text_stays_text(report):
     assert not re.search(r'<img|<script|<link|url\(|@import|href="[^#]', page)
 
 
-def test_what_is_cut_short_is_labelled(report, monkeypatch):
-    release = threading.Event()
-    monkeypatch.setattr(reporting, "learn", lambda *arguments, **options: release.wait())
+def test_what_is_cut_short_is_labelled(report):
     rows = [",".join(f"{row * 7919 * (column + 3) % 1009 % 3}" for column in range(40)) for row in range(200)]
-    page = words(report("\n".join([",".join(f"a{column}" for column in range(40)), *rows]), "--time-limit", 0))
-    release.set()
-    for label in "not proved minimum", "Reducts at least", "Time ran out before the rules":
+    text = "\n".join([",".join(f"a{column}" for column in range(40)), *rows])
+    page = words(report(text, "--time-limit", 0, "--method", "minimal"))
+    for label in "not proved minimum", "Reducts at least", "time ran out before":
         assert label in page
     assert "These are all" not in page
 
