@@ -5,7 +5,7 @@ asks for the columns from left to right, and stops as soon as the diagnosis need
 diagnosis that the whole row gets, or the suite stops.
 
 Time: the engine suite's layered rule bases, as they are and with a certainty factor on every rule. A turn is taking an
-answer and choosing the next question, and the figure is the slowest turn of a whole consultation (best of three).
+answer and choosing the next question, and the figure is the slowest turn in three whole consultations.
 """
 
 import time
@@ -83,7 +83,7 @@ def slowest_turn(kb: roughcut.KnowledgeBase, case: Row) -> float:
 def turn_figure(count: int, uncertain: bool) -> Figure:
     lines = kb_text(layered_rules(count)).splitlines()
     kb = roughcut.loads("\n".join(line + " cf 0.8" * (uncertain and line.startswith("rule")) for line in lines))
-    took = min(slowest_turn(kb, case) for case in random_cases(3))
+    took = max(slowest_turn(kb, case) for case in random_cases(3))
     work = f"the next question, {count:,} rules" + " with certainty factors" * uncertain
     return Figure(work, took, target="under 100 ms", met=took < TURN_SECONDS)
 

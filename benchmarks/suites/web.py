@@ -5,8 +5,8 @@ its connection open and plays whole consultations with new random cases. A round
 having read the reply, which holds every goal's candidates and the next question: as the whole page, or as JSON.
 
 Then 20 clients, half of them on the page and half on the API, do the same for 30 s. The server's resident memory is
-read before and after. They first run for 15 s, so that each has been through a whole consultation. Python takes memory
-1 MB at a time, so up to 2 MB counts as noise.
+read before and after. They first run for 15 s, so that each has been through a whole consultation. The target is no
+growth, with a tolerance: Python takes memory from the system 1 MB at a time, so growth of up to 2 MB counts as none.
 """
 
 import itertools

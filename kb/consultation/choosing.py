@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...solver.collector import building
 from ..attributes import Answer, Attribute, Value
 from ..engine.circuit import Array
 from ..engine.diagnosis import Diagnosis
@@ -38,6 +39,7 @@ class Chooser:
         self._engine, self._model, self._diagnosis, self._goals = engine, engine.model, diagnosis, goals
 
     @cached_property
+    @building()
     def choice(self) -> Attribute | None:
         needs = [self._model.attributes[name] for name in self._diagnosis.needs(*self._goals)]
         if len(needs) < 2:
