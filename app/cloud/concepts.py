@@ -97,14 +97,16 @@ def sample(
         raise click.UsageError("give --at or --certainty, not both")
     if side and (degree is None or len(cloud.axes) > 1):
         raise click.UsageError("--side needs --certainty, and a concept with one axis")
-    if at:
-        values = np.tile([number(word) for word in at], (drops, 1))
-        degrees = cloud.sample_certainty(values, seed)
-    elif degree is not None:
-        degrees = np.full(drops, number(degree))
-        values = cloud.axes[0].sample_value(degrees, side, seed)[:, None] if side else cloud.sample_value(degrees, seed)
-    else:
-        values, degrees = cloud.drops(drops, seed)
+    with working("drawing drops"):
+        if at:
+            values = np.tile([number(word) for word in at], (drops, 1))
+            degrees = cloud.sample_certainty(values, seed)
+        elif degree is None:
+            values, degrees = cloud.drops(drops, seed)
+        else:
+            degrees = np.full(drops, number(degree))
+            axis = cloud.axes[0]
+            values = axis.sample_value(degrees, side, seed)[:, None] if side else cloud.sample_value(degrees, seed)
 
     names = ["value"] if len(cloud.axes) == 1 else [f"value_{axis + 1}" for axis in range(len(cloud.axes))]
     if output:

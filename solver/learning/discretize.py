@@ -120,10 +120,11 @@ def candidate_cuts(table: Table, categorical: Collection[str] = ()) -> Cuts:
 
 
 def _cloud_thresholds(ranking: Ranking, terms: int | None) -> list[float]:
-    """Cuts in the gaps where one of the cloud transform's terms takes over from the next."""
+    """Cuts in the gaps where one of the cloud transform's terms takes over from the next. One hump gets three terms."""
     from ..mixture import crossings, fit_mixture
 
-    points = crossings(fit_mixture(ranking.numbers.repeat(ranking.sizes), terms))
+    values = ranking.numbers.repeat(ranking.sizes)
+    points = crossings(fit_mixture(values, terms)) or crossings(fit_mixture(values, 3))
     places = ranking.numbers.searchsorted(points, "right") - 1
     return ranking.thresholds({place for place in places.tolist() if 0 <= place < len(ranking.numbers) - 1})
 

@@ -98,3 +98,8 @@ def test_the_default_keeps_few_values_apart(table):
 def test_bad_methods(method, message):
     with pytest.raises(RoughcutError, match=message):
         discretize(TWO_HEAPS, method)
+
+
+def test_cloud_terms_cut_a_column_that_has_one_hump():
+    numbers = np.random.default_rng(0).normal(size=200).tolist()
+    assert len(find_cuts(table_of(a=numbers, d="pq" * 100), "cloud").thresholds["a"]) == 2
