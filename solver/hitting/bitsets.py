@@ -83,11 +83,13 @@ def absorbed(clauses: Words, absorbers: int) -> Words:
     while len(clauses) and len(kept) < absorbers:
         kept.append(clauses[:1].copy())
         rest = clauses[1:]
-        clauses = rest[(clauses[0] & ~rest).any(axis=1)]
+        outside = clauses[0] & ~rest
+        stays = outside[:, 0] != 0 if outside.shape[1] == 1 else outside.any(axis=1)
+        clauses = rest if stays.all() else rest.compress(stays, axis=0)
     return np.concatenate([*kept, clauses])
 
 
-def reduced(clauses: Words) -> Words:
-    """The distinct clauses, shortest first, without supersets as far as a moment's work can find them."""
+def reduced(clauses: Words, effort: int) -> Words:
+    """The distinct clauses, shortest first, without supersets as far as `effort` word operations find them."""
     distinct = clauses[shortest(clauses, len(clauses))]
-    return absorbed(distinct, (1 << 28) // max(distinct.size, 1))
+    return absorbed(distinct, effort // max(distinct.size, 1))

@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..budget import Budget
+from ..collector import building
+from ..errors import RoughcutError
 from . import bitsets
 from . import listing_kernel as kernel
 from .bitsets import Words
@@ -25,6 +27,8 @@ _BATCH_WORDS = 1 << 13
 _SLICE = 20_000_000  # steps between looks at the clock
 _PLAIN_STEPS = 100_000  # this many take about as long interpreted as Numba takes to load
 _DRAW = 64
+_DEEPEST, _MOST_WORDS = 4096, 1 << 29
+_PLAIN_CHECKING = 600_000  # a job whose checks cost no more than this need not load Numba
 _FIRST_REVIEW = 128  # checks of candidates, before asking whether listing all clauses is cheaper
 
 
@@ -53,12 +57,15 @@ class Batch:
         return flags
 
 
-def named_sets(flags: bitsets.Flags, names: Sequence[E]) -> Iterator[tuple[E, ...]]:
+@building()
+def named_sets(flags: bitsets.Flags, names: Sequence[E]) -> list[tuple[E, ...]]:
     """Rows of flags as tuples of names, the smaller sets first."""
     words, sizes = np.fromiter(names, object, len(names)), np.count_nonzero(flags, axis=1)
+    sets: list[tuple[E, ...]] = []
     for size in np.unique(sizes).tolist():
         members = np.flatnonzero(flags[sizes == size]).reshape(-1, size or 1) % max(len(names), 1)
-        yield from zip(*words[members.T].tolist(), strict=True) if size else [()]
+        sets += zip(*words[members.T].tolist(), strict=True) if size else [()]
+    return sets
 
 
 class _Stack:
@@ -75,7 +82,8 @@ class _Stack:
 
     def add(self, clauses: Words) -> None:
         self.clauses = np.concatenate([self.clauses, clauses])
-        self.lists = np.empty((len(self.ends), self.clauses.size + self.words), np.int64)
+        room = self.clauses.size + self.words
+        self.lists = np.empty((min(len(self.ends), _DEEPEST, _MOST_WORDS // room + 1), room), np.int64)
         self.lists[0, : self.clauses.size] = self.clauses.ravel()
         self.ends[0, 0], self.state[kernel.BUILT] = len(self.clauses), 0
 
@@ -90,6 +98,8 @@ class _Stack:
                 over = kernel.enumerate_minimal.plain(*arrays, steps)
         if not over and self.state[kernel.FOUND] < records:
             over = kernel.enumerate_minimal(*arrays, stop - int(self.state[kernel.STEPS]))
+        if self.state[kernel.DEPTH] >= len(self.lists):
+            raise RoughcutError(f"these sets are too large to list: one has more than {len(self.lists):,} elements")
         return found[: self.state[kernel.FOUND]], over
 
     def take_back(self, element: int) -> None:
@@ -107,9 +117,9 @@ def minimal_batches(source: ClauseSource, max_size: int | None, budget: Budget) 
     complete = isinstance(source, PackedClauses)
     clauses = source.every_clause(0) if complete else source.missed((), 4 * _DRAW)
     assert clauses is not None
-    stack, over = _Stack(source.size, min(largest, len(clauses) if complete else _DEEPEST)), False
+    stack, over = _Stack(source.size, min(largest, _DEEPEST + 1)), False
     stack.add(bitsets.absorbed(clauses, _DRAW))
-    checks, review = 0, _FIRST_REVIEW
+    checker, checks, review = source, 0, _FIRST_REVIEW
     while not over:
         with budget:
             budget.check()
@@ -117,7 +127,9 @@ def minimal_batches(source: ClauseSource, max_size: int | None, budget: Budget) 
             stems, tips = records[:, 0].copy(), records[:, 1].copy()
             if len(records) and not complete:
                 checks += int(bitsets.sizes(tips)[0])
-                tips = _confirmed(source, stack, stems, tips)
+                tips = _confirmed(checker, stack, tips)
+                if checker is source and checks * source.check_effort >= _PLAIN_CHECKING:
+                    checker = source.for_search()
                 if checks >= review:
                     review *= 2
                     if complete := (every := source.every_clause(checks)) is not None:
@@ -127,12 +139,10 @@ def minimal_batches(source: ClauseSource, max_size: int | None, budget: Budget) 
             yield Batch(stems, tips, source.size)
 
 
-_DEEPEST = 4096
-
-
-def _confirmed(source: ClauseSource, stack: _Stack, stem: Words, tips: Words) -> Words:
-    """The tips that really complete the stem."""
-    (chosen,), (doubtful,) = bitsets.to_lists(stem, source.size), bitsets.to_lists(tips, source.size)
+def _confirmed(source: ClauseSource, stack: _Stack, tips: Words) -> Words:
+    """The tips that really complete the current node."""
+    chosen = stack.frames[1 : stack.state[kernel.DEPTH] + 1, kernel.PICK].tolist()
+    (doubtful,) = bitsets.to_lists(tips, source.size)
     confirmed = []
     for position, tip in enumerate(doubtful):
         if len(missed := source.missed([*chosen, tip], _DRAW)):

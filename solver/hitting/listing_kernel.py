@@ -58,7 +58,7 @@ def _enumerate(
     lists: Words, ends: Integers, frames: Integers, sets: Words, found: Words, state: Integers, steps: int, words: int
 ) -> bool:
     level, largest, stop = state[DEPTH], len(frames), state[STEPS] + steps
-    while state[FOUND] < len(found) and state[STEPS] < stop:
+    while state[FOUND] < len(found) and state[STEPS] < stop and level < len(lists):
         while state[BUILT] < level:
             state[BUILT] += 1
             _build(lists, ends, sets, state[BUILT], frames[state[BUILT], PICK], words)
@@ -110,7 +110,7 @@ def _enumerate(
 def enumerate_minimal(
     lists: Words, ends: Integers, frames: Integers, sets: Words, found: Words, state: Integers, steps: int
 ) -> bool:
-    """Go on until `found` is full or `steps` are taken, and say whether the enumeration is over.
+    """Go on until `found` or `lists` is full or `steps` are taken, and say whether the enumeration is over.
 
     A record of `found` is a set of chosen elements, and the elements that each complete it. No set has more elements
     than `frames` has rows. Lowering `BUILT` to 0 has the lists made again, after `lists[0]` has changed.

@@ -70,7 +70,7 @@ class Explorer:
     """One thread's stack for the search kernel."""
 
     def __init__(self, task: Task) -> None:
-        self.task = task
+        self.task, self.source = task, task.source.for_search()
         self.words = task.pool.shape[1]
         self.costs = np.array([min(cost, task.budget + 1) for cost in task.costs], np.int64)
         levels = sum(1 for _ in takewhile(task.budget.__ge__, accumulate(task.costs))) + 2
@@ -139,8 +139,9 @@ class Explorer:
     def _confirmed(self) -> list[int] | None:
         """The kernel's candidate, if the source agrees. If not, the clauses that it misses join the list."""
         picks = self._node(self.state[kernel.DEPTH]).chosen
-        candidate = sorted({*picks, *self.state[[kernel.LAST, kernel.NEXT_TO_LAST]].tolist()} - {-1})
-        if self.task.complete or not len(missed := self.task.source.missed(candidate, _DRAW)):
+        last = dict.fromkeys(self.state[[kernel.NEXT_TO_LAST, kernel.LAST]].tolist())
+        candidate = [*picks, *(element for element in last if element >= 0)]
+        if self.task.complete or not len(missed := self.source.missed(candidate, _DRAW)):
             return candidate
         self._end_list_with(missed, self.frames[0, kernel.FILLED])
         self.state[kernel.STEPS] += _DRAW_STEPS

@@ -102,16 +102,16 @@ class Presolved:
 
     def components(self) -> Iterator[list[set[int]]]:
         """The clauses that are left, in groups that share no element."""
-        unseen, met = set(self._clauses), set[int]()
+        seen, met = set[int](), set[int]()
         for start in self._clauses:
-            if start in unseen:
-                unseen.remove(start)
+            if start not in seen:
+                seen.add(start)
                 positions = [start]
                 for position in positions:
                     for element in self._clauses[position] - met:
                         met.add(element)
-                        positions += (fresh := self._holders[element] & unseen)
-                        unseen -= fresh
+                        positions += (fresh := self._holders[element] - seen)
+                        seen |= fresh
                 yield [self._clauses[position] for position in sorted(positions)]
 
     def lifted(self, chosen: Iterable[int]) -> set[int]:

@@ -14,6 +14,8 @@ class ClauseSource(ABC):
     """A family of clauses over the elements 0 to `size` - 1, perhaps far too large to list."""
 
     size: int
+    check_effort = 10_000
+    """What a call of `missed` costs, counted in rows of a table."""
 
     @abstractmethod
     def missed(self, chosen: Sequence[int], most: int) -> Words:
@@ -22,6 +24,10 @@ class ClauseSource(ABC):
     def is_hit_by(self, chosen: Sequence[int]) -> bool:
         """Whether `chosen` is a hitting set."""
         return not len(self.missed(chosen, 1))
+
+    def for_search(self) -> "ClauseSource":
+        """The same clauses for one thread, whose candidates will each start much as the one before did."""
+        return self
 
     def core(self) -> list[int]:
         """The elements that are in every hitting set."""

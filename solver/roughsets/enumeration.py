@@ -82,7 +82,7 @@ class Reducts(Iterator[tuple[str, ...]]):
 
         return chain(islice(stream, limit), look_past_the_limit())
 
-    def _named(self, batch: Batch | None) -> Iterator[tuple[str, ...]]:
+    def _named(self, batch: Batch | None) -> list[tuple[str, ...]]:
         return named_sets(self._flags(batch), self._elements.names)
 
     def _flags(self, batch: Batch | None) -> Flags:

@@ -29,14 +29,14 @@ def _clauses(problem: ReductProblem) -> list[list[int]]:
                 f"under tolerance, clauses can be listed for up to {_MOST_TOLERANT_PAIRS**0.5:,.0f} rows"
             )
         pairs = np.stack(np.divmod(np.arange(len(rows) ** 2), len(rows)), axis=1)
-        clauses = bitsets.reduced(problem.clauses_of(pairs[problem.must_tell_apart(pairs[:, 0], pairs[:, 1])]))
+        clauses = problem.clauses_of(pairs[problem.must_tell_apart(pairs[:, 0], pairs[:, 1])])
     elif (every := source.every_clause(float("inf"))) is not None:
         clauses = every
     else:
         raise RoughcutError(
             "this table has millions of clauses, too many to list; the solver does not need them listed"
         )
-    return bitsets.to_lists(clauses, source.size)
+    return bitsets.to_lists(bitsets.reduced(clauses, 1 << 29), source.size)
 
 
 def discernibility_clauses(

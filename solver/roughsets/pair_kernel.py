@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled import inline, kernel
+from ..hitting import bitsets
 from ..hitting.bitsets import Words
 from ..lanes import lowest_bit, popcount
 
@@ -12,8 +13,6 @@ Integers = NDArray[np.int64]
 ROW, KEPT, LIMIT, DROPPED = range(4)  # the entries of `state`
 SCORE, FIRST, SECOND, CLAUSE = range(4)  # the columns of `kept`; the clause's words start at CLAUSE
 BLOCK = 512  # pairs handled at once, in vector instructions
-_QUICK_ABSORBERS = 12  # these are tried on whole blocks, and the others only on what is left
-_NEVER = 1 << 40
 
 
 @inline
@@ -35,21 +34,26 @@ def _halve(kept: Integers, tally: Integers, state: Integers) -> None:
 
 
 @inline
-def _is_absorbed(block: Words, pair: int, absorbers: Words) -> bool:
-    for absorber in range(_QUICK_ABSORBERS, len(absorbers)):
-        outside = 0
-        for word in range(absorbers.shape[1]):
-            outside |= absorbers[absorber, word] & ~block[word, pair]
-        if not outside:
+def _is_absorbed(block: Words, pair: int, holders: Words) -> bool:
+    """Whether some absorber has none of the elements that this clause lacks. One word answers for 64 absorbers."""
+    size = holders.shape[1] - 1
+    for lot in holders:
+        spoilt = lot[size]
+        for word in range(len(block) - 1):
+            lacking = ~block[word, pair] & (-1 if size >= 64 * word + 64 else ~(-1 << (size & 63)))
+            while lacking:
+                spoilt |= lot[np.uint64(64 * word + lowest_bit(lacking))]
+                lacking &= lacking - 1
+        if spoilt != -1:
             return True
     return False
 
 
 @inline
-def _compare(planes: Words, row: int, start: int, count: int, tiers: Words, absorbers: Words, block: Words) -> None:
+def _compare(planes: Words, row: int, start: int, count: int, tiers: Words, block: Words) -> None:
     """Fill `block` with the clauses of one row against `count` others, and its last row with their scores."""
     words = len(planes)
-    scores, outside = block[words + 1], block[words]
+    scores = block[words]
     for pair in range(count):
         scores[pair] = 0
     for word in range(words):
@@ -64,13 +68,6 @@ def _compare(planes: Words, row: int, start: int, count: int, tiers: Words, abso
             members = tiers[tier, word]
             for pair in range(count):
                 scores[pair] += popcount(clauses[pair] & members)
-    for absorber in range(min(len(absorbers), _QUICK_ABSORBERS)):
-        for word in range(words):
-            clauses, members, carry = block[word], absorbers[absorber, word], -1 if word else 0
-            for pair in range(count):
-                outside[pair] = outside[pair] & carry | members & ~clauses[pair]
-        for pair in range(count):
-            scores[pair] = scores[pair] if outside[pair] else _NEVER
 
 
 @kernel
@@ -78,7 +75,7 @@ def keep_shortest(
     planes: Words,
     partners: Integers,
     tiers: Words,
-    absorbers: Words,
+    holders: Words,
     kept: Integers,
     tally: Integers,
     block: Words,
@@ -88,13 +85,13 @@ def keep_shortest(
     """Compare the rows from `ROW` to `stop`, each with the range of rows that `partners` gives it.
 
     `planes[w, b, r]` has bit b of row r's codes for the attributes of word w. A clause scores its elements in each of
-    `tiers`; a superset of one of `absorbers` is passed over. `tally` counts the kept clauses by score.
+    `tiers`, and `tally` counts the kept clauses by score. A superset of an absorber is passed over; see `holders_of`.
     """
-    words, scores = len(planes), block[len(planes) + 1]
+    words, scores = len(planes), block[len(planes)]
     for row in range(state[ROW], stop):
         for start in range(partners[row, 0], partners[row, 1], BLOCK):
             count = min(BLOCK, partners[row, 1] - start)
-            _compare(planes, row, start, count, tiers, absorbers, block)
+            _compare(planes, row, start, count, tiers, block)
             for base in range(0, count, 64):
                 good, limit, run = 0, state[LIMIT], scores[base:]
                 for pair in range(min(64, count - base)):
@@ -102,7 +99,7 @@ def keep_shortest(
                 while good:
                     pair = base + lowest_bit(good)
                     good &= good - 1
-                    if scores[pair] < state[LIMIT] and not _is_absorbed(block, pair, absorbers):
+                    if scores[pair] < state[LIMIT] and not _is_absorbed(block, pair, holders):
                         entry = kept[state[KEPT]]
                         entry[SCORE], entry[FIRST], entry[SECOND] = scores[pair], row, start + pair
                         for word in range(words):
@@ -112,3 +109,10 @@ def keep_shortest(
                         if state[KEPT] == len(kept):
                             _halve(kept, tally, state)
     state[ROW] = stop
+
+
+def holders_of(absorbers: Words, size: int) -> Words:
+    """For each lot of 64 absorbers, those that have each element, and last the places that no absorber fills."""
+    flags = np.zeros((size + 1, -(-len(absorbers) // 64) * 64), np.bool_)
+    flags[:size, : len(absorbers)], flags[size, len(absorbers) :] = bitsets.unpack(absorbers, size).T, True
+    return bitsets.pack(flags).T[: flags.shape[1] // 64].copy()

@@ -13,7 +13,7 @@ from ..hitting import bitsets
 from ..hitting.bitsets import Flags, Words
 from ..tables.table import Codes, Table
 from .discernibility import PairClauses
-from .partitions import Coded, Rows
+from .partitions import Coded, Rows, mixed_blocks
 
 MOST_ROWS = 200_000
 _CHUNK_WORDS = 1 << 16
@@ -105,8 +105,16 @@ class ToleranceClauses(PairClauses):
         return [(rows, self.outsiders(rows) if at < 512 else None) for at, rows in enumerate(self.relation.chunks())]
 
     def _intruders(self, chosen: Sequence[int]) -> Iterator[tuple[Rows, Words]]:
-        for rows, outsiders in self._chunks:
-            yield rows, self.relation.classes(rows, chosen) & (self.outsiders(rows) if outsiders is None else outsiders)
+        """For some rows at a time, the outsiders that they tolerate. Attributes with no gaps settle most rows first."""
+        relation, is_open = self.relation, np.zeros(len(self.relation.decisions), np.bool_)
+        whole = [attribute for attribute in chosen if relation.known[attribute].all()]
+        is_open[
+            mixed_blocks(relation.coded, whole, None if self.kind == "information" else relation.decisions).rows
+        ] = True
+        for chunk, outsiders in self._chunks:
+            if len(rows := chunk[is_open[chunk]]):
+                barred = self.outsiders(rows) if outsiders is None else outsiders[is_open[chunk]]
+                yield rows, relation.classes(rows, chosen) & barred
 
     def count_untold(self, chosen: Sequence[int]) -> int:
         return sum(int(bitsets.sizes(intruders).sum()) for _, intruders in self._intruders(chosen))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..budget import Budget, OutOfTime
-from ..errors import RoughcutError
+from ..errors import RoughcutError, listing
 from ..exact import as_fraction, plain
 from ..files import FileName, write_text
 from ..hitting import bitsets
@@ -96,11 +96,16 @@ class _Claim:
                 self.cost, self.lower = (as_fraction(stored[name], name) for name in ("cost", "lower_bound"))
         except (RoughcutError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise _FaultError(f"the certificate is damaged: {error}") from None
-        self.first_half = f"the reduct holds, at a cost of {plain(self.cost)}"
+        asked = [f"kind {kind.name}", *[f"beta {kind.beta}"] * bool(kind.beta)]
+        asked += ["missing values by tolerance"] * (kind.missing == "tolerance") + ["with costs"] * bool(
+            stored["costs"]
+        )
+        asked += [f"{verb} {listing(stored[verb])}" for verb in ("require", "forbid") if stored[verb]]
+        self.first_half = f"the reduct ({'; '.join(asked)}) holds, at a cost of {plain(self.cost)}"
         self.second_half = f"no reduct costs less than {plain(self.lower)}"
         if self.status == "infeasible":
             self.first_half, self.second_half = (
-                "the pairs of rows hold",
+                f"the pairs of rows ({'; '.join(asked)}) hold",
                 "the allowed attributes cannot tell them apart",
             )
 
