@@ -92,7 +92,7 @@ class Dialogue:
         elif found := read_command(line):
             command, argument = found
             if not argument and command.argument.isupper() and "[" not in command.argument:
-                raise RoughcutError(f"type {command.name} {command.argument}; Tab lists the choices")
+                raise RoughcutError(f"type {command.name} {command.argument}")
             getattr(self, f"_do_{command.name.replace(' ', '_')}")(argument)
         elif "=" in narrow(line):
             self._state(line)

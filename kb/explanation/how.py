@@ -125,11 +125,12 @@ class Tracer:
         return replace(step, steps=tuple(steps))
 
     def _rule(self, rule: AnyRule, remark: str = "") -> Explanation:
-        """A rule, with the parts of its premise that gave it its degree."""
+        """A rule, with the tests that gave it its degree; or, if that is too low to count, that held it down."""
         degree, fired = self._degree(rule), has_fired(self._diagnosis, rule)
         if not fired and degree.upper >= FAINT and (inputs := self._diagnosis.inputs_of(rule.premise)):
             return rule_step(rule, degree, remark=f"waits for {listing(inputs, FEW)}")
-        steps = [self._test(test) for test in self._deciding(rule.premise, fired)]
+        weak = isinstance(rule, Rule) and not rule.is_cloud and degree.upper < self._model.threshold
+        steps = [self._test(test) for test in self._deciding(rule.premise, fired and not weak)]
         if isinstance(rule, Rule) and rule.formula is not None and fired:
             steps += map(self.attribute, dict.fromkeys(attributes_in(rule.formula)))
         if not remark and degree_text(degree) != "1":
@@ -185,18 +186,17 @@ class Tracer:
         if attribute not in self._model.derived or (attribute.question and not self._is_disputed(attribute)):
             text = f"{claim}: the answer was {answer}" if claim else f"{name} = {answer} (answered)"
             return Explanation("answer", text, details=details)
-        source = "answered, though its rules say otherwise" if attribute.question else OVERRIDES
+        source = "answered, which overrides what its rules give" if attribute.question else OVERRIDES
         text = f"{name} = {answer} ({source})"
         return Explanation("override", f"{claim}: {text}" if claim else text, details=details)
 
     def _is_disputed(self, attribute: Attribute) -> bool:
-        """Whether a rule has fired for something other than the answer, as when two scales of a measurement disagree."""
+        """Whether a formula, or a rule for another value, has fired too: as when two scales of one thing disagree."""
         answer = self._diagnosis.facts[attribute.name]
-        values = answer if isinstance(answer, tuple) else () if answer is None else (answer,)
-        return any(
-            has_fired(self._diagnosis, rule) and supports(rule, [v for v in attribute.values if v not in values])
-            for rule in self._model.derived[attribute]
-        )
+        held = answer if isinstance(answer, tuple) else (answer,)
+        others = [value for value in attribute.values if value not in held]
+        rules = self._model.derived[attribute]
+        return any(has_fired(self._diagnosis, rule) and supports(rule, others) for rule in rules)
 
     def _vote(self, vote: Vote, values: Sequence[Value]) -> Explanation | None:
         """The learned rules that match, with those that do most for these values first."""

@@ -163,4 +163,11 @@ def test_an_answer_on_a_coarse_scale_is_an_override_only_if_the_fine_one_disagre
     for answers in {"fever": "no"}, {"fever": "no", "temperature": 36.5}:
         assert kb.consult(answers).how("fever").text == "fever = no (answered)"
     disputed = kb.consult({"fever": "no", "temperature": 39}).how("fever")
-    assert (disputed.kind, disputed.text) == ("override", "fever = no (answered, though its rules say otherwise)")
+    assert (disputed.kind, disputed.text) == ("override", "fever = no (answered, which overrides what its rules give)")
+
+
+def test_a_rule_that_barely_applies_shows_all_that_held_it_down(example):
+    why_not = (
+        example("flu").consult({"headache": "yes", "temperature": 38.2, "age": 30}).why_not("advice", "see_doctor")
+    )
+    assert [step.details["attribute"] for step in why_not.steps[0].steps] == ["age", "temperature"]
