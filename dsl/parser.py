@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -63,8 +64,10 @@ def parse_cell(cell: Token) -> Check:
 
 @cache
 def _grammar() -> Lark:
+    """The parser's tables are kept beside the bytecode. Lark builds them again if they are stale or cannot be kept."""
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", lexer="basic", start=["start", "cell"], transformer=Builder())
+    tables = str(Path(cache_from_source(__file__)).with_suffix(".tables"))
+    return Lark(text, parser="lalr", lexer="basic", start=["start", "cell"], transformer=Builder(), cache=tables)
 
 
 def _statements(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -22,6 +22,10 @@ class Row(NamedTuple):
     comment: str
     is_ruling: bool
 
+    @property
+    def has_data(self) -> bool:
+        return not self.is_ruling and any(cell.text for cell in self.cells)
+
 
 def split_rows(runs: Iterable[Token]) -> Iterator[Row]:
     """The rows in ROWS tokens. A cell is a STRING or a NAME if it is one quotation, and otherwise a CELL.
@@ -43,7 +47,7 @@ def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
     header, line = split_row(first.rstrip(), runs[0].line), runs[0].line + 1
     if ruling := _RULING.match(rest):
         rest, line = rest[ruling.end() + 1 :], line + 1
-    if header.is_ruling or not rest.endswith("|") or ("-" in rest and "---" in rest):
+    if not header.has_data or not rest.endswith("|") or ("-" in rest and "---" in rest):
         return None
     codes = np.frombuffer(rest.encode(errors="replace"), np.uint8)  # several times quicker than `str.count`
     bars, breaks = np.flatnonzero(codes == ord("|")), np.flatnonzero(codes == ord("\n"))

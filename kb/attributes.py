@@ -62,12 +62,18 @@ class Attribute:
         return f"a number{span}" + (f", or one of {listing(self.terms)}" if self.terms else "")
 
     def word(self, typed: object) -> Value | None:
-        """The value or the term that this stands for, if any. Letter case does not matter unless it has to."""
+        """The value or the term that this stands for, if any.
+
+        Letter case does not matter unless it has to, and a space may stand for an underscore.
+        """
         if type(typed) in (str, int, float) and typed in self.codes:
             return self.values[self.codes[typed]] if self.values else str(typed)
-        found = match(typed, self.codes)
-        synonym = _SYNONYMS.get(str(typed).strip().lower())
-        return match(synonym, self.codes) if found is None and synonym else found
+        if (found := match(typed, self.codes)) is not None:
+            return found
+        text = "_".join(str(typed).split())
+        return (
+            match(_SYNONYMS.get(text.lower(), text), self.codes) if "_" in text or text.lower() in _SYNONYMS else None
+        )
 
     def read(self, typed: object) -> Answer:
         """The answer that a person or a program means. `unknown`, `?` and `None` are all unknown.

@@ -20,6 +20,9 @@ COMPARISONS = {
     ">": np.greater,
     ">=": np.greater_equal,
 }
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+"""What a comparison becomes when its sides change places."""
+
 OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "-": np.negative,
@@ -130,7 +133,7 @@ class And:
     place: Place
 
     def __str__(self) -> str:
-        texts = (f"({part})" if isinstance(part, Or | IfKnown) and _is_or(part) else str(part) for part in self.parts)
+        texts = (f"({part})" if _is_or(part) else str(part) for part in self.parts)
         return " and ".join(texts) or "always"
 
 

@@ -6,7 +6,9 @@ from ..solver.tables.cells import fold, trim
 
 
 class Spellings:
-    """Looks names up in any letter case, unless that leaves a doubt. It follows the names as more are added.
+    """Looks names up in any letter case and with spaces for underscores, unless that leaves a doubt.
+
+    It follows the names as more are added.
 
     >>> names = Spellings(["Fever", "pH", "PH"])
     >>> names.find(" fever"), names.find("pH"), names.find("ph")
@@ -23,7 +25,11 @@ class Spellings:
         if self._count != len(self._names):
             folded: dict[str, str | None] = {}
             for name in self._names:
-                key = fold(trim(name))
+                key = _key(name)
                 folded[key] = None if key in folded else name
             self._folded, self._count = folded, len(self._names)
-        return self._folded.get(fold(trim(str(typed))))
+        return self._folded.get(_key(str(typed)))
+
+
+def _key(name: str) -> str:
+    return fold(trim(name)).replace(" ", "_")

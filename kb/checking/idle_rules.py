@@ -75,15 +75,7 @@ def _bracketed(condition: Condition) -> str:
 def _find_redundant(search: Search, findings: Findings, rules: list[Rule]) -> None:
     """Among rules with one conclusion. The weakest and narrowest are tried first, so the general rule is what stays."""
     rules = sorted(rules, key=lambda rule: (-abs(rule.cf), len(conjuncts(rule.premise))))[::-1]
-    certain = {rule: _certain(search, rule) for rule in rules}
-    later = list(accumulate(reversed(certain.values()), _either, initial=NEVER))[::-1]
-    kept, redundant = NEVER, []
-    for rule, rest in zip(rules, later[1:], strict=True):
-        with findings.deciding(f"rule {rule.name} adds anything", rule.place):
-            if not _adds(search, rule, _either(kept, rest)):
-                redundant.append(rule)
-                continue
-        kept = _either(kept, certain[rule])
+    redundant = dict.fromkeys(_redundant(search, findings, rules))
     staying = [rule for rule in reversed(rules) if abs(rule.cf) == 1 and rule not in redundant]
     for rule in redundant:
         covering = next(_covering(search, rule, staying), None)
@@ -92,6 +84,27 @@ def _find_redundant(search: Search, findings: Findings, rules: list[Rule]) -> No
         message = f"rule {rule.name} adds nothing: whenever it fires, {others} {conclusion} certain"
         used = (used for each in (rule, *([covering] if covering else staying)) for used in attributes_read(each))
         findings.report_idle("redundant-rule", message, rule.place, search.translation.askable(used))
+
+
+def _redundant(search: Search, findings: Findings, rules: list[Rule]) -> Iterator[Rule]:
+    """Each rule that adds nothing to those kept before it and all after it.
+
+    Redundant rules come in runs, so after each success twice as many are tried in one proof.
+    """
+    certain = [_certain(search, rule) for rule in rules]
+    later = list(accumulate(reversed(certain), _either, initial=NEVER))[::-1]
+    kept, start, stride = NEVER, 0, 1
+    while run := rules[start : start + stride]:
+        adds, first = True, run[0]
+        with findings.deciding(f"rule {first.name} adds anything", first.place) if stride == 1 else suppress(Undecided):
+            adds = _adds(search, run, _either(kept, later[start + len(run)]))
+        if not adds:
+            yield from run
+            start, stride = start + stride, stride * 2
+        elif stride > 1:
+            stride = 1
+        else:
+            kept, start = _either(kept, certain[start]), start + 1
 
 
 def _covering(search: Search, rule: Rule, others: list[Rule]) -> Iterator[Rule]:
@@ -103,13 +116,13 @@ def _covering(search: Search, rule: Rule, others: list[Rule]) -> Iterator[Rule]:
 
     for other in nsmallest(_MOST_COMPARED, others, key=strangers):
         with suppress(Undecided):
-            if not _adds(search, rule, _certain(search, other)):
+            if not _adds(search, [rule], _certain(search, other)):
                 yield other
 
 
-def _adds(search: Search, rule: Rule, certain: Bounds) -> bool:
-    """Whether a rule can give any evidence while its conclusion is not certain anyway."""
-    premise = search.translation.degree(rule.premise)
+def _adds(search: Search, rules: list[Rule], certain: Bounds) -> bool:
+    """Whether any of these rules can give evidence while their conclusion is not certain anyway."""
+    premise = each_bound(maximum, [search.translation.degree(rule.premise) for rule in rules])
     pairs = dict.fromkeys(zip(premise, certain, strict=True))
     return search.possible(maximum(minimum([reaches(own, 1 / ONE), complement(sure)]) for own, sure in pairs))
 

@@ -12,7 +12,7 @@ import numpy as np
 from ...dsl.tokens import NUMERAL
 from ..attributes import Attribute
 from ..clouds.arguments import LARGEST
-from ..conditions import Comparison, Condition, Expression, attributes_in
+from ..conditions import MIRRORED, Comparison, Condition, Expression, attributes_in
 from ..engine import gates
 from ..engine.circuit import Array, Node, State
 from ..engine.clouds import Clouds, Terms, branches_of
@@ -40,8 +40,6 @@ from .quantities import (
     reaches,
     two_of,
 )
-
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 
 
 class Translation:
@@ -176,7 +174,7 @@ class Translation:
         if isinstance(right, int | float):
             number, mark = self._difference(left), right
         elif (right, left) in self._differences:
-            number, mark, operator = self._difference(right, left), 0, _MIRRORED[operator]
+            number, mark, operator = self._difference(right, left), 0, MIRRORED[operator]
         else:
             number, mark = self._difference(left, right), 0
         start = {"<": -LARGEST, "<=": -LARGEST, ">": math.nextafter(mark, math.inf)}.get(operator, mark)

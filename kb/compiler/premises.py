@@ -9,6 +9,7 @@ from ..attributes import Attribute
 from ..conditions import (
     COMPARISONS,
     FUNCTIONS,
+    MIRRORED,
     Among,
     And,
     Arithmetic,
@@ -26,8 +27,6 @@ from ..conditions import (
 )
 from .declarations import span
 from .scope import Fault, Scope, means_unknown, number
-
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 def resolve_condition(scope: Scope, node: tree.Condition, missing: Container[Attribute] = ()) -> Condition:
@@ -98,8 +97,8 @@ def names_term(scope: Scope, attribute: Attribute, node: tree.Expression) -> boo
 
 def _clause(scope: Scope, subject: tree.Expression, check: tree.Check, place: Place) -> Condition:
     operator, operands = check.operator, check.operands
-    if isinstance(subject, Token) and subject.type == "NUMERAL" and operator in _MIRRORED:
-        subject, operator, operands = operands[0], _MIRRORED[operator], (subject,)
+    if isinstance(subject, Token) and subject.type == "NUMERAL" and operator in MIRRORED:
+        subject, operator, operands = operands[0], MIRRORED[operator], (subject,)
     negated = check.negated or operator == "!="
     operator = "=" if operator in ("!=", "is") else operator
     if not isinstance(subject, Token) or subject.type == "NUMERAL":

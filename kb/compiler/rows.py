@@ -19,7 +19,7 @@ _HIDDEN_QUOTE = "\ue000"
 
 def data_rows(statement: tree.Table | tree.RuleTable | tree.Scale, at: Token) -> list[Row]:
     """The header and the rows under it, all of one length."""
-    rows = [row for row in split_rows(statement.rows) if not row.is_ruling and any(cell.text for cell in row.cells)]
+    rows = [row for row in split_rows(statement.rows) if row.has_data]
     if len(rows) < 2:
         raise Fault("table", "this table needs a header and at least one row, each a line such as | a | b |", at)
     for row in rows:

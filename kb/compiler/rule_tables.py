@@ -1,5 +1,6 @@
 """`rules` tables, which stand for one `rule` statement a row."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -71,6 +72,9 @@ def _check(scope: Scope, title: Token, cell: Token) -> tree.Check:
     attribute = scope.find(title.value)
     if attribute and attribute.word(literal(cell)) is not None:
         return tree.Check("=", (cell,))
+    if attribute and attribute.kind == "number" and re.fullmatch(r"-?\d+,\d+", cell.text):
+        one, two = cell.text.replace(",", "."), cell.text.replace(",", ", ")
+        raise Fault("number", f"{cell.text} could be one number or two; write {one} or else {two}", cell)
     try:
         return parse_cell(cell)
     except Misread as fault:

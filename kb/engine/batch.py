@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, overload
 
@@ -94,17 +94,9 @@ class Diagnoses(Sequence[Diagnosis]):
 
     def column(self, goal: str, field: str = "value") -> list[Any]:
         """For each case, one field of a goal's outcome: `value`, `status`, `certainty`, `candidates` or `needs`."""
-        reading = self._engine.wiring.readings[self._engine.goal(goal)]
-        if field == "needs":
-            return self._needs(reading.attribute.name)
-        is_graded = not reading.number_rows and not self._engine.circuit.crisp
-        if field in _ENDINGS and (is_graded or reading.has_one_number):
-            cells = outcome_column(reading, field, *self._summary(goal))
-        else:
-            outcomes, codes = self.outcomes(goal)
-            cells = np.fromiter((getattr(outcome, field) for outcome in outcomes), object, len(outcomes))[codes]
-        column: list[Any] = cells.tolist()
-        return column
+        cells, codes = self._coded(goal, field)
+        column: list[Any] = (cells if codes is None else cells.take(codes)).tolist()
+        return list(map(list, column)) if field == "needs" else column
 
     def outcomes(self, goal: str) -> tuple[list[Outcome], Array]:
         """A goal's distinct outcomes, without their needs, and the position among them of each case's."""
@@ -129,21 +121,36 @@ class Diagnoses(Sequence[Diagnosis]):
                 while name in taken:
                     name += "_diagnosed"
                 taken.add(name)
-                cells = self.column(goal, field)
-                yield Column.of(name, (", ".join(map(str, c)) or None if isinstance(c, list) else c for c in cells))
+                cells, codes = self._coded(goal, field)
+                flat = [", ".join(map(str, c)) or None if isinstance(c, list) else c for c in cells.tolist()]
+                column = Column.of(name, flat)
+                yield column if codes is None else replace(column, codes=column.codes.take(codes))
+
+    def _coded(self, goal: str, field: str) -> tuple[Array, Array | None]:
+        """Some cells, and for each case the position of its own; or, with `None`, a cell for every case."""
+        reading = self._engine.wiring.readings[self._engine.goal(goal)]
+        if field == "needs":
+            return self._needs(reading.attribute.name)
+        is_graded = not reading.number_rows and not self._engine.circuit.crisp
+        if field in _ENDINGS and (is_graded or reading.has_one_number):
+            return outcome_column(reading, field, *self._summary(goal)), None
+        outcomes, codes = self.outcomes(goal)
+        return np.fromiter((getattr(outcome, field) for outcome in outcomes), object), codes
 
     def _summary(self, goal: str) -> tuple[Array, Floats]:
         rows, number_rows = self._engine.spans[self._engine.goal(goal).name]
         return self._degrees.take(self._positions[rows], 0), self._numbers[number_rows]
 
-    def _needs(self, goal: str) -> list[list[str]]:
+    def _needs(self, goal: str) -> tuple[Array, Array]:
         """Backward chaining takes one case at a time, so it is done only for undecided cases that differ."""
-        undecided = [case for case, status in enumerate(self.column(goal, "status")) if status == Status.UNDECIDED]
+        statuses, codes = self._coded(goal, "status")
+        undecided = np.flatnonzero((statuses == Status.UNDECIDED)[slice(None) if codes is None else codes])
         cells = [given.column.codes[undecided] for given in self._answers.values()]
-        examples, codes = distinct_cases(cells or [np.zeros(len(undecided), bool)])
-        found = [self[undecided[example]].needs(goal) for example in examples.tolist()]
-        needs = dict(zip(undecided, codes.tolist(), strict=True))
-        return [list(found[needs[case]]) if case in needs else [] for case in range(len(self))]
+        examples, kinds = distinct_cases(cells or [np.zeros(len(undecided), bool)])
+        found = [self[case].needs(goal) for case in undecided[examples].tolist()]
+        positions = np.full(len(self), len(found))
+        positions[undecided] = kinds
+        return np.fromiter([*found, []], object), positions
 
 
 def diagnose_cases(engine: Engine, cases: Any, override: Iterable[str], layout: Mapping[str, Any]) -> Diagnoses:

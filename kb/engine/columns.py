@@ -3,7 +3,7 @@
 Graded degrees and numbers differ in nearly every case, so judging only the distinct outcomes would save nothing.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,13 +39,15 @@ def outcome_column(reading: Reading, field: str, degrees: Array, numbers: Floats
         return _of_one(standing, field)
     best, concluded = _leading(standing)
     if reading.has_one_number:
-        return np.where(concluded, numbers[0].astype(object), values[0])
+        found: Array = np.where(concluded, numbers[0].astype(object), values[0])
+        return found
     # Of equal leaders the first is concluded, and counting those before it is quicker than `argmax` across rows.
     position, waiting = np.zeros(len(best), np.intp), concluded
     for lower in standing.lower:
         position += waiting
         waiting &= lower < best
-    return values.take(position)
+    chosen: Array = values.take(position)
+    return chosen
 
 
 def _leading(standing: _Standing) -> tuple[Array, Array]:
@@ -85,6 +87,6 @@ def _count(flags: Array) -> Array:
     return counts
 
 
-def _statuses(tests: list[Array], statuses: list[Status]) -> Array:
+def _statuses(tests: list[Any], statuses: list[Status]) -> Array:
     """In each case the status of the first test that holds, or else `uncovered`."""
     return np.array([*statuses, Status.UNCOVERED], object).take(np.select(tests, range(len(tests)), len(tests)))

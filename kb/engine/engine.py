@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from .outcome import Outcome
 from .readings import Reading
 from .wiring import Wiring
 
-_REMEMBERED_OUTCOMES = 256
+_REMEMBERED_OUTCOMES = 2048
+"""For all the goals together. Many more would make the garbage collector pause a consultation."""
+
 _BYTES_AT_ONCE = 4 << 20
 
 
@@ -47,7 +50,7 @@ class Engine:
         for reading in readings:
             rows = slice(rows.stop, rows.stop + len(reading.nodes))
             numbers = slice(numbers.stop, numbers.stop + len(reading.number_rows))
-            judge = lru_cache(_REMEMBERED_OUTCOMES)(partial(self._judge, reading))
+            judge = lru_cache(max(_REMEMBERED_OUTCOMES // len(readings), 8))(partial(self._judge, reading))
             self.spans[reading.attribute.name] = rows, numbers
             self.judges[reading.attribute.name] = _scaled(rows, 2 * self.dtype.itemsize), _scaled(numbers, 8), judge
 
@@ -81,7 +84,7 @@ class Engine:
 
     def _judge(self, reading: Reading, summary: bytes) -> Outcome:
         view, size = memoryview(summary), 2 * len(reading.nodes) * self.dtype.itemsize
-        degrees = view[:size].cast(self.dtype.char).tolist()  # type: ignore[call-overload]
+        degrees: list[Any] = (view[:size].cast("?") if self.circuit.crisp else view[:size].cast("d")).tolist()
         return reading.outcome(degrees[::2], degrees[1::2], view[size:].cast("d") if reading.number_rows else ())
 
 

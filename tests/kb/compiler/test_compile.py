@@ -144,3 +144,14 @@ def test_a_mangled_file_gives_faults_or_a_diagnosis():
         if not (compilation := compile_text(" ".join(mangled))).errors:
             loaded += bool(KnowledgeBase.of(compilation).diagnose().to_json()["goals"])
     assert 0 < loaded < 300
+
+
+def test_a_blank_row_is_not_a_header():
+    text = "attribute column_1: yes, no\ntable t\n|   |   |\n| zz | yes |"
+    assert ["needs a header" in problem.message for problem in compile_text(text).errors] == [True]
+
+
+def test_a_decimal_comma_in_a_rule_table_is_not_taken_for_two_numbers():
+    text = "attribute heat: number\nrules r -> state\n| heat | state |\n| 36,6 | well |\n| 39, 40 | ill |"
+    [problem] = compile_text(text).errors
+    assert problem.message == "36,6 could be one number or two; write 36.6 or else 36, 6"

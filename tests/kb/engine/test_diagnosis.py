@@ -168,3 +168,13 @@ def test_the_coarse_question_comes_first():
         rule act: if fever = yes then action = treat""")
     assert kb.diagnose().needs() == ["fever"]
     assert kb.diagnose({"fever": "unknown"}).needs() == ["temperature"]
+
+
+def test_a_space_may_stand_for_an_underscore():
+    kb = loads("""
+        attribute battery_state: quite_flat, "not flat", not_flat
+        attribute fault: battery
+        rule flat: if battery_state = quite_flat then fault = battery
+    """)
+    assert kb.diagnose({"Battery state": "Quite flat"}).facts == {"battery_state": "quite_flat"}
+    assert kb.diagnose({"battery_state": "Not flat"}).facts == {"battery_state": "not flat"}

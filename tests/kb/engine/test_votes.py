@@ -106,3 +106,10 @@ def test_a_batch_says_which_columns_it_left_out_and_which_case_is_wrong():
         kb.diagnose_many({"sky": ["clear", "blue"]})
     with pytest.raises(RoughcutError, match="no column is an input"):
         kb.diagnose_many({"weather": ["clear"]})
+
+
+def test_with_minimum_cuts_each_row_of_a_numeric_table_gets_its_own_decision(shared):
+    path = shared / "tables" / "iris.csv"
+    kb = loads(f'table iris from "{path}"\nlearn from iris using reduct cut minimum')
+    decision = kb.tables["iris"].decision
+    assert kb.diagnose_many(path).column(decision.name, "candidates") == [{value: 1} for value in decision.cells()]
