@@ -1,4 +1,4 @@
-"""One long solve, of a random table of 1,700 rows and 60 four-valued attributes, on two threads and on a local Dask
+"""One long solve, of a random table of 2,900 rows and 84 four-valued attributes, on two threads and on a local Dask
 cluster of two worker processes.
 
 The rows for more cores are estimates, not measurements. Each round's pieces, at the sizes measured on the cluster, go
@@ -31,7 +31,7 @@ def makespan(pieces, cores):
 def figures():
     from distributed import Client, LocalCluster
 
-    table, rounds, real_crew = random_table(1700, 60, 4), [], cluster._crew
+    table, rounds, real_crew = random_table(2900, 84, 4), [], cluster._crew
 
     def watched_crew(client):
         def explore(*arguments):

@@ -2,7 +2,8 @@
 
 Information reducts are minimal unique column combinations once duplicate rows are dropped, which Desbordante's HPIValid
 lists. Both sides start with the table in memory and end with a Python list. Wide tables are cut down, since their
-information reducts would not fit in memory. Murakami and Uno's C program is not run here: its times are those once measured on this kind of machine.
+information reducts would not fit in memory. Murakami and Uno's C program is not run here:
+its times are those once measured on this kind of machine.
 """
 
 import time

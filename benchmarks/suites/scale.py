@@ -1,7 +1,7 @@
 """Large jobs.
 
 The generated table has 30 columns of 2 to 9 random values, and a decision that is a function of six of them. Each size
-is read from CSV and solved in a process of its own. Threads are compared on a random table of 1,000 rows and 60
+is read from CSV and solved in a process of its own. Threads are compared on a random table of 2,700 rows and 60
 attributes. Semeion's minimum is not known.
 """
 
@@ -53,7 +53,7 @@ def tall_tables():
 
 def figures():
     yield from tall_tables()
-    table = random_table(1000, 60, 4)
+    table = random_table(2700, 60, 4)
     roughcut.minimum_reduct(table, time_limit=1)
     one, two = (seconds(lambda n=n: roughcut.minimum_reduct(table, threads=n), 2, 8) for n in (1, 2))
     yield faster("two threads", two, one, "one thread", 1.7)

@@ -33,6 +33,8 @@ class Method:
     threads: int | None = None
     scheduler: Any = None
     checkpoint: Checkpoint | None = None
+    most_work: float = math.inf
+    """Give up on a part when the engines' clocks pass this."""
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
@@ -104,6 +106,8 @@ def close_gap(bounds: Bounds, method: Method, crew: Crew) -> None:
         while not bounds.closed:
             bounds.budget.check()
             turn = min(turns, key=lambda turn: turn.clock)
+            if turn.clock > method.most_work:
+                return
             turn.clock += next(turn.engine, math.inf) / turn.share
             if checkpoint:
                 checkpoint.save(bounds, current, only_if_due=True)

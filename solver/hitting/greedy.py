@@ -57,11 +57,10 @@ def price_bound(clauses: Iterable[Sequence[int]], costs: Sequence[int]) -> int:
     return total
 
 
-def sampled_picks(source: ClauseSource, costs: Sequence[int]) -> tuple[list[int], list[Words]]:
+def sampled_picks(source: ClauseSource, costs: Sequence[int], start: Sequence[int]) -> tuple[list[int], list[Words]]:
     """The same rule, on a fresh sample of the missed clauses at each step. Returns the samples too."""
     prices = np.array(costs, np.float64)
-    picks: list[int] = []
-    samples = []
+    picks, samples = list(start), []
     while len(sample := source.missed(picks, _SAMPLE)):
         gains = bitsets.unpack(sample, source.size).sum(axis=0, dtype=np.uint16)
         picks.append(int(np.argmax(gains / prices)))

@@ -136,11 +136,9 @@ def solve(
     fixed = needed.union(free)
     rest = sorted((element for element in elements.optional if element not in fixed), key=costs.__getitem__)
     with building():
-        parts = Parts(source.narrowed(sorted(fixed), rest), [costs[element] for element in rest], budget)
+        parts = Parts(source.narrowed(sorted(fixed), rest), [costs[element] for element in rest], budget, method)
     paid, price = sum(costs[element] for element in needed), elements.price
-    interrupted = parts.solve(
-        method, progress and (lambda lower, upper: progress(price(paid + lower), price(paid + upper)))
-    )
+    interrupted = parts.solve(progress and (lambda lower, upper: progress(price(paid + lower), price(paid + upper))))
     optional = [*free, *(rest[element] for element in parts.best())]
     if free:
         optional = [optional[kept] for kept in pruned(source.narrowed(sorted(needed), optional), range(len(optional)))]

@@ -25,11 +25,11 @@ def _has_short_clauses(source: ClauseSource) -> bool:
 class Parts:
     """Listed clauses are presolved and may fall apart. Lazy ones are one part. Costs are positive and ascending."""
 
-    def __init__(self, source: ClauseSource, costs: Sequence[int], budget: Budget) -> None:
+    def __init__(self, source: ClauseSource, costs: Sequence[int], budget: Budget, method: Method) -> None:
         if not isinstance(source, ListedClauses) and source.size > _WIDE and _has_short_clauses(source):
             every = source.every_clause(1000)
             source = source if every is None else ListedClauses(bitsets.to_lists(every, source.size), source.size)
-        self.source, self.costs, self.budget = source, costs, budget
+        self.source, self.costs, self.budget, self.method = source, costs, budget, method
         self.parts: list[tuple[Sequence[int], Bounds]]  # each with its elements
         if isinstance(source, ListedClauses):
             self.presolved = Presolved(source.lists, costs, budget)
@@ -48,12 +48,25 @@ class Parts:
         )
 
     def _lazy(self) -> list[tuple[Sequence[int], Bounds]]:
-        picks, samples = sampled_picks(self.source, self.costs)
+        start, lower = self._warm_start()
+        picks, samples = sampled_picks(self.source, self.costs, start)
         if not picks:
             return []
-        first = pruned(self.source, picks, np.concatenate(samples))
+        first = start if picks == start else pruned(self.source, picks, np.concatenate(samples))
+        if start:
+            samples.append(self.source.missed((), 4))
         length = float(bitsets.sizes(np.concatenate([sample[:4] for sample in samples])).mean())
-        return [(range(len(self.costs)), Bounds(self.source, self.costs, self.budget, first, self.costs[0], length))]
+        bounds = Bounds(self.source, self.costs, self.budget, first, max(lower, self.costs[0]), length)
+        return [(range(len(self.costs)), bounds)]
+
+    def _warm_start(self) -> tuple[list[int], int]:
+        """A solution and a lower bound from a sample of a tall table. They often settle the whole in one pass."""
+        if (relaxed := self.source.relaxed()) is None:
+            return [], 0
+        sample = Parts(relaxed, self.costs, self.budget, Method(self.method.engine, self.method.threads, most_work=0.3))
+        if sample.solve(None):
+            raise KeyboardInterrupt
+        return sample.best(), sample.lower
 
     @property
     def lower(self) -> int:
@@ -68,7 +81,7 @@ class Parts:
         chosen = self.presolved.lifted(members[element] for members, bounds in self.parts for element in bounds.best)
         return pruned(self.source, chosen) if self.presolved.paid and self.lower < self.upper else sorted(chosen)
 
-    def solve(self, method: Method, progress: Callable[[int, int], None] | None) -> bool:
+    def solve(self, progress: Callable[[int, int], None] | None) -> bool:
         """Work until all is proved or time is up. Returns whether Ctrl-C cut it short."""
         others = [self.lower, self.upper]  # the bounds of everything but the part in hand
 
@@ -77,12 +90,12 @@ class Parts:
                 progress(others[0] + bounds.lower, others[1] + bounds.upper)
 
         try:
-            with self.budget, method.crew() as crew:
+            with self.budget, self.method.crew() as crew:
                 for _, bounds in self.parts:
                     others[:] = others[0] - bounds.lower, others[1] - bounds.upper
                     bounds.changed = report
                     report()
-                    close_gap(bounds, method, crew)
+                    close_gap(bounds, self.method, crew)
                     others[:] = others[0] + bounds.lower, others[1] + bounds.upper
         except OutOfTime:
             return False

@@ -29,6 +29,10 @@ class ClauseSource(ABC):
         """The same clauses for one thread, whose candidates will each start much as the one before did."""
         return self
 
+    def relaxed(self) -> "ClauseSource | None":
+        """Some of the clauses, if they are far cheaper to ask about than the whole."""
+        return None
+
     def core(self) -> list[int]:
         """The elements that are in every hitting set."""
 

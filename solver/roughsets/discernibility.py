@@ -69,6 +69,17 @@ class BlockClauses(PairClauses):
                 return groups, clashes
             step //= 8
 
+    def relaxed(self) -> "BlockClauses | None":
+        if (step := len(self.groups) // (4 * _FIRST_SAMPLE)) < 8:
+            return None
+        return self._of_rows(self.groups.every(step), range(self.size))
+
+    def _of_rows(self, groups: Groups, attributes: Sequence[int]) -> "BlockClauses":
+        rows, renumbered = groups.rows, Groups(np.arange(len(groups)), groups.dense_ids())
+        return BlockClauses(
+            self.coded.part(attributes, rows), self.labels[rows], renumbered, self._named(rows), self.log
+        )
+
     def for_search(self) -> "BlockClauses":
         if len(self.groups) > _MOST_TRAIL_ROWS:
             return self
@@ -97,9 +108,7 @@ class BlockClauses(PairClauses):
         """Rows that `fixed` settles are left out, which often leaves few."""
         if not fixed:
             return BlockClauses(self.coded.part(elements, None), self.labels, self.groups, self.names, self.log)
-        open_rows = self.groups.split(self.coded, fixed, self.labels).mixed(self.labels)
-        rows, groups = open_rows.rows, Groups(np.arange(len(open_rows)), open_rows.ids)
-        return BlockClauses(self.coded.part(elements, rows), self.labels[rows], groups, self._named(rows), self.log)
+        return self._of_rows(self.groups.split(self.coded, fixed, self.labels).mixed(self.labels), elements)
 
     def core(self) -> list[int]:
         """Halve the suspects, splitting the rows by the other half. Rows soon run out where there is no core."""

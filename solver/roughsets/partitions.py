@@ -12,6 +12,8 @@ from ..tables.table import Codes, Table
 Rows = NDArray[np.int64]
 Labels = NDArray[np.integer[Any]]
 
+_CHUNK = 1 << 14  # rows whose keys are made at once, in the cache
+
 
 @dataclass(frozen=True)
 class Coded:
@@ -83,8 +85,8 @@ class Groups:
     def dense_ids(self) -> Rows:
         """The groups' numbers without gaps."""
         ids = np.zeros(len(self.ids), np.int64)
-        np.cumsum(self.ids[1:] != self.ids[:-1], out=ids[1:])
-        return ids
+        ids[1:] = self.ids[1:] != self.ids[:-1]
+        return ids.cumsum(out=ids)
 
     def split(self, coded: Coded, attributes: Iterable[int], labels: Labels | None) -> "Groups":
         """Split the groups by more attributes. Groups with one label may be dropped on the way, as they are settled."""
@@ -108,17 +110,25 @@ class Groups:
         for attribute in attributes:
             weights.append(span)
             span *= coded.radices[attribute]
-        if 4 * len(self) < coded.matrix.shape[1]:
-            keys = np.array(weights) @ coded.matrix[np.array(attributes)[:, None], self.rows]
-        else:  # reading whole columns in order is quicker than jumping about in each
-            keys = np.einsum("a,ar->r", np.array(weights), coded.matrix[attributes]).take(self.rows)
-        if self.ids[-1]:
-            keys += self.ids * span
-        if (span * self._span()) >> (63 - row_bits):
+        packs = not (span * self._span()) >> (63 - row_bits)
+        keys, columns, factors = np.empty(len(self), np.int64), np.array(attributes), np.array(weights)
+        whole_table = len(self) == coded.matrix.shape[1] and not self.ids[-1]
+        for start in range(0, len(self), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            if whole_table:  # one group of all rows can be read in any order
+                rows, codes = np.arange(start, start + len(keys[part])), coded.matrix[columns, part]
+            else:
+                rows = self.rows[part]
+                codes = coded.matrix.take(columns[:, None] * coded.matrix.shape[1] + rows)
+            chunk = np.einsum("a,ar->r", factors, codes, out=keys[part])
+            if self.ids[-1]:
+                chunk += self.ids[part] * span
+            if packs:  # with the row in its low bits, a plain sort does the work of a far slower argsort
+                chunk <<= row_bits
+                chunk |= rows
+        if not packs:
             order = keys.argsort(kind="stable")
-            return Groups(self.rows[order], keys[order])
-        keys <<= row_bits  # with the row in its low bits, a plain sort does the work of a far slower argsort
-        keys |= self.rows
+            return Groups(order if whole_table else self.rows[order], keys[order])
         keys.sort()
         rows = keys & ((1 << row_bits) - 1)
         keys >>= row_bits

@@ -231,3 +231,14 @@ def test_cases_that_other_tools_get_wrong(shared, name, kind, expected):
     table = roughcut.read_table(shared / f"cases/{name}.csv")
     assert sorted(reducts(table, kind)) == expected
     assert minimum_reduct(table, kind).reduct in expected
+
+
+@pytest.mark.parametrize("flipped", [[], [7, 100_001]])
+def test_a_tall_table_starts_from_a_sample_which_may_miss_its_odd_rows(flipped, tmp_path):
+    cells = np.random.default_rng(0).integers(12, size=(270_000, 9))
+    decisions = (cells[:, 1] + cells[:, 4]) % 3
+    decisions[flipped] += 1
+    table = roughcut.read_table(np.c_[cells, decisions])
+    result = minimum_reduct(table, certificate=tmp_path / "c.json")
+    assert (result.size > 2, result.status) == (bool(flipped), "optimal")
+    assert roughcut.verify(table, tmp_path / "c.json").valid
