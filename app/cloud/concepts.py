@@ -23,7 +23,9 @@ MOST_DROPS = 10_000_000
 shape_option = click.option(
     "--shape", type=click.Choice(list(SHAPES)), default="cloud", show_default=True, help="The kind of concept."
 )
-seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="Another seed gives other drops.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Another seed gives other drops."
+)
 
 
 def number(word: str) -> float:
@@ -49,7 +51,7 @@ def parameters(function: Callable[..., None]) -> Callable[..., None]:
 @click.command(context_settings=NEGATIVE_NUMBERS)
 @parameters
 @shape_option
-@click.option("--at", multiple=True, required=True, metavar="X", help="Repeat it for more values, or for each axis.")
+@click.option("--at", multiple=True, required=True, metavar="X", help="A value, or one coordinate. May be repeated.")
 @json_option
 def certainty(words: Sequence[str], shape: str, at: Sequence[str], as_json: bool) -> None:
     """Give the expected certainty that X belongs to a concept.
@@ -73,7 +75,9 @@ def certainty(words: Sequence[str], shape: str, at: Sequence[str], as_json: bool
 @click.command(context_settings=NEGATIVE_NUMBERS)
 @parameters
 @shape_option
-@click.option("-n", "--drops", type=click.IntRange(1, MOST_DROPS), default=10, help="How many.  [default: 10]")
+@click.option(
+    "-n", "--drops", type=click.IntRange(1, MOST_DROPS), default=10, metavar="N", help="How many.  [default: 10]"
+)
 @seed_option
 @click.option("--at", multiple=True, metavar="X", help="Draw certainties for this value; once for each axis.")
 @click.option("--certainty", "degree", metavar="MU", help="Draw values that have this certainty.")

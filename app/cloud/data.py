@@ -23,7 +23,7 @@ skip_option = click.option("--skip-missing", is_flag=True, help="Leave out the r
 
 @click.command()
 @click.argument("file")
-@click.option("--column", "columns", multiple=True, metavar="C", help="Repeat it for a cloud with more axes.")
+@click.option("--column", "columns", multiple=True, metavar="C", help="The column of one axis. May be repeated.")
 @click.option("--certainty", metavar="C", help="A column with each value's certainty, which gives He far more exactly.")
 @click.option("--by", metavar="C", help="Fit one cloud for each value of this column.")
 @click.option("--method", type=click.Choice(list(METHODS)), help="How to estimate En and He.  [default: first-moment]")

@@ -20,7 +20,9 @@ from .concepts import NEGATIVE_NUMBERS, concepts_of, seed_option, shape_option
 @click.argument("words", metavar="EX EN HE ... | KB [NAME=VALUE]...", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="FILE", help="A name that ends in .png, .svg or .pdf.")
 @shape_option
-@click.option("-n", "--drops", type=click.IntRange(1, MOST_DROPS), default=3000, help="How many.  [default: 3000]")
+@click.option(
+    "-n", "--drops", type=click.IntRange(1, MOST_DROPS), default=3000, metavar="N", help="How many.  [default: 3000]"
+)
 @seed_option
 @click.option("--title", help="The heading over a concept's drops.")
 @click.option("--terms", metavar="NAME", help="Draw the terms of this attribute of KB.")

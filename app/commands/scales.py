@@ -28,7 +28,9 @@ from ..table_options import read_fields, say_read
 )
 @click.option("--drop", is_flag=True, help="An attribute may also be left out altogether.")
 @click.option("--all", "every", is_flag=True, help="List all the optimal combinations, beside the cheapest.")
-@click.option("--limit", type=click.IntRange(1), default=10_000, help="With --all: at most so many.  [default: 10000]")
+@click.option(
+    "--limit", type=click.IntRange(1), default=10_000, metavar="N", help="With --all: list at most N.  [default: 10000]"
+)
 @cost_option
 @engine_options
 @json_option

@@ -29,7 +29,7 @@ def rules_text(rules: RuleSet, name: str = "cases") -> str:
     >>> from roughcut import learn, read_table
     >>> print(rules_text(learn(read_table({"volts": [9.5, 12.4], "starts": ["no", "yes"]}), "lem2")))
     version 1
-    title "starts, learned by lem2 from cases"
+    title "cases: starts"
     <BLANKLINE>
     attribute volts: number
     attribute starts: no, yes
@@ -43,13 +43,13 @@ def rules_text(rules: RuleSet, name: str = "cases") -> str:
       if volts > 11 then yes: 1
     <BLANKLINE>
     """
-    title = quote_text(f"{rules.decision}, learned by {rules.method} from {name}")
+    title = quote_text(f"{name}: {rules.decision}")
     unused = rules.attributes.keys() - rules.tested
     sections = [
         [f"version {FORMAT_VERSION}", f"title {title}"],
         [*(_declaration(a, rules.attributes[a]) for a in rules.tested), _declaration(rules.decision, rules.values)],
         [f"goal {quote_name(rules.decision)}"],
-        [f"# {_LEGENDS[rules.scale]}", f"# {_COUNTS_LEGEND}", *_vote(rules, name)],
+        [f"# {_LEGENDS[rules.scale]}", f"# Learned by {rules.method}. {_COUNTS_LEGEND}", *_vote(rules, name)],
     ]
     if len(rules.values) > _MOST_VALUES_AT_THRESHOLD:
         sections[2].append("threshold 0  # with so many values, even the leading one may have a low certainty")

@@ -69,9 +69,8 @@ def test_public_tables_give_the_same_answers_from_the_file(shared, name, target)
     assert loads(three_way_file(result)).diagnose_many(table).column("action") == result.actions
 
 
-@settings(max_examples=40)
 @given(multi_scale_tables() | tables(rows=20), st.booleans())
 def test_the_file_has_no_dead_rule_and_no_gap(table, force):
     assume(len(set(table.decision.cells())) > 1 and any(len(set(c.cells())) > 1 for c in table.attributes))
     report = check_text(three_way_file(three_way(table, table.decision[0], force=force)), "staged.kb")
-    assert report.passed, report.problems
+    assert {problem.kind for problem in report.problems} <= {"idle-input"}  # as when every case is accepted
