@@ -13,7 +13,7 @@ from ..hitting.bitsets import Words
 from ..hitting.source import ClauseSource
 from . import pair_kernel
 from .partitions import Coded, Groups, Labels, Rows
-from .trail import Trail
+from .trail import Trail, load_kernel
 
 _FIRST_SAMPLE = 8192  # a false candidate nearly always fails on this many rows
 _POOL_EFFORT = 3000  # word operations, for each word of the pool
@@ -122,6 +122,7 @@ class BlockClauses(PairClauses):
         return among(range(self.size), self.groups, ())
 
     def pool(self, most: int, tiers: Words) -> tuple[Words, bool]:
+        load_kernel()
         bits = (max(self.coded.radices) - 1).bit_length()
         affordable = _POOL_EFFORT * most // (bits + 2) // max(tiers.shape[1] // 2, 1)
         if _pair_count(self.groups) <= affordable:

@@ -41,6 +41,13 @@ class Trail:
         return Groups(rows[:count], ids[:count])
 
 
+def load_kernel() -> None:
+    """Have the kernel compiled along with the search's others, so that a user waits for the compiler only once."""
+    if not _refine.loaded:
+        rows, codes = np.empty(0, np.int64), np.empty(0, np.uint32)
+        _refine(rows, rows, codes, codes, np.empty((0, 4), np.int64), rows, rows)
+
+
 @kernel
 def _refine(
     rows: Rows,
