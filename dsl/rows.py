@@ -49,10 +49,27 @@ def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
         rest, line = rest[ruling.end() + 1 :], line + 1
     if not header.has_data or not rest.endswith("|") or ("-" in rest and "---" in rest):
         return None
-    codes = np.frombuffer(rest.encode(errors="replace"), np.uint8)  # several times quicker than `str.count`
+    data = _without_padding(rest.encode(errors="backslashreplace"))
+    codes = np.frombuffer(data, np.uint8)  # several times quicker than `str.count`
     bars, breaks = np.flatnonzero(codes == ord("|")), np.flatnonzero(codes == ord("\n"))
     closing = bars[len(header.cells) :: len(header.cells) + 1]
-    return (header, line, rest) if np.array_equal(closing + 1, np.append(breaks, len(codes))) else None
+    return (header, line, data.decode()) if np.array_equal(closing + 1, np.append(breaks, len(codes))) else None
+
+
+def _without_padding(rows: bytes) -> bytes:
+    """Aligned rows are mostly spaces. These are dropped, unless some lie within a cell.
+
+    >>> _without_padding(b"| low  | 1 |"), _without_padding(b"| very low | 1 |")
+    (b'|low|1|', b'| very low | 1 |')
+    """
+
+    def words(text: bytes) -> int:
+        codes = np.frombuffer(text, np.uint8)
+        in_word = (codes != ord(" ")) & (codes != ord("|"))
+        return int(np.count_nonzero(in_word[1:] > in_word[:-1]))
+
+    bare = rows.translate(None, b" ")
+    return bare if words(bare) == words(rows) else rows
 
 
 def split_row(text: str, line: int) -> Row:
