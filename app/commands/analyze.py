@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from ...solver.errors import RoughcutError, listing
+from ...solver.errors import listing
 from ...solver.roughsets.analysis import Analysis, analyze, discernibility_matrix
 from ...solver.roughsets.partitions import Rows
 from ...solver.tables.roles import attributes_named
 from ...solver.tables.table import Table
 from ...solver.words import counted, figure
-from ..kind_options import kind_options
+from ..kind_options import bounds_option, kind_options
 from ..output import json_option, say, say_grid, say_json
 from ..progress import working
 from ..table_options import read_fields, say_read, table_options
@@ -24,7 +24,7 @@ Matrix = list[list[tuple[str, ...]]]
 
 @click.command()
 @click.option("--attributes", multiple=True, metavar="A,...", help="Compare rows on these only.  [default: all]")
-@click.option("--bounds", metavar="L,U", help="Variable precision with separate bounds, such as 0.2,0.7.")
+@bounds_option
 @click.option("--matrix", is_flag=True, help="Show the discernibility matrix: all pairs, or those of --kind.")
 @kind_options
 @table_options
@@ -32,7 +32,6 @@ Matrix = list[list[tuple[str, ...]]]
 def command(
     table: Table,
     attributes: tuple[str, ...],
-    bounds: str | None,
     matrix: bool,
     kind: str,
     as_json: bool,
@@ -40,11 +39,8 @@ def command(
 ) -> None:
     """Show the blocks, each decision's approximations, the dependency, each attribute's significance, and the core."""
     chosen = attributes_named(table, attributes) if attributes else None
-    above, comma, least = (bounds or "").partition(",")
-    if bounds and not comma:
-        raise RoughcutError(f"--bounds takes two shares with a comma between them, such as 0.2,0.7, not {bounds!r}")
     with working("analysing"):
-        analysis, cells = analyze(table, chosen, bounds=(above, least) if bounds else None, **options), None
+        analysis, cells = analyze(table, chosen, **options), None
         if matrix:
             if click.get_current_context().get_parameter_source("kind") == click.core.ParameterSource.DEFAULT:
                 kind = "information"

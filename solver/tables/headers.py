@@ -63,7 +63,6 @@ def find_heading(head: Sequence[Row], header: int | None, source: str) -> Headin
     if header is None and any(_is_number(value) or value in under for value, under in _compared(cells, below)):
         notes.append(f"Line {line} is taken as the header; if it is data, use --header 0.")
     names = [name_of(cell) for cell in cells]
-    names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes a header
     if count := _count_subheadings(below):
         lines = numbered("line", (line for line, _ in below[:count]))
         notes.append(f"Skipped {lines}, under the header: units or descriptions rather than data.")
@@ -98,10 +97,12 @@ def _after_titles(rows: Sequence[Row]) -> int:
     start = next((index for index, size in enumerate(filled) if size > 1), 0) if used > 1 else 0
     for index in range(start, len(rows) - 1):
         (line, cells), (next_line, next_cells) = rows[index : index + 2]
-        set_apart = next_line > line + 1 or str(cells[0]).startswith("#") or str(cells[0]).endswith(":")
+        opening = str(cells[0])
+        set_apart = next_line > line + 1 or opening.startswith("# ")
+        narrow_remark = len(cells) < used and (set_apart or opening.startswith("#") or opening.endswith(":"))
         fuller_follows = filled[index + 1] > filled[index] or (set_apart and filled[index + 1] == used)
         above_names = fuller_follows and _word_over_numbers(next_cells, rows[index + 2 :])
-        if not (2 * filled[index] <= used or (set_apart and len(cells) < used) or above_names):
+        if not (2 * filled[index] <= used or narrow_remark or above_names):
             break
         if 2 * filled[index + 1] > used and _names_columns(next_cells, rows[index + 2 :]):
             start = index + 1

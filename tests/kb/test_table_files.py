@@ -27,6 +27,7 @@ AWKWARD = [
     "aa",
 ]
 WORDS = st.sampled_from(AWKWARD) | st.text("ab ,;'\"\\%{}?#|`=", min_size=1, max_size=5)
+NAMES = WORDS.map(lambda word: f"{word}name").filter(lambda name: not name.startswith("# "))  # it may be a comment
 NUMBERS = st.integers(-(10**20), 10**20) | st.floats(-1e9, 1e9)
 TWO_TABLES = 'table one -> d\n| a | d |\n| x | y |\n\ntable two from "two.csv"\n'
 
@@ -34,7 +35,7 @@ TWO_TABLES = 'table one -> d\n| a | d |\n| x | y |\n\ntable two from "two.csv"\n
 @st.composite
 def tables(draw):
     height = draw(st.integers(1, 6))
-    names = draw(st.lists(WORDS.map(lambda word: f"{word}name"), min_size=2, max_size=4, unique=True))
+    names = draw(st.lists(NAMES, min_size=2, max_size=4, unique=True))
     cells = [draw(st.sampled_from([WORDS, NUMBERS, WORDS | NUMBERS])) | st.none() for _ in names[1:]]
     cells.append(st.sampled_from(["yes", "not so", 1]))
     columns = [draw(st.lists(cell, min_size=height, max_size=height)) for cell in cells]

@@ -38,6 +38,7 @@ _COLUMN_COST = 150
 _DELIMITERS = "\t;,|，；"
 _DELIMITER_NAMES = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _ONE_COLUMN = re.compile(r"[^\t;,|\n]+\n(?: *+(?:-?\d+(?:,\d+)?|\?)? *+(?:\n|$))++")  # of numbers with decimal commas
+_QUOTED_CELL = re.compile(r'(?<![\w"])"(?:[^"]|"")*+"')
 _HEAD_CHARACTERS = 1 << 17
 _FEWEST_HEAD_LINES = 10
 _MOST_BLANK_HEAD_LINES = 10_000
@@ -54,13 +55,14 @@ def read_delimited(text: io.TextIOWrapper, source: str, layout: Layout) -> Sheet
     if len(rows) > 2 and head[1].startswith(f'"1"{delimiter}') and len(rows[1][1]) == len(rows[0][1]) + 1:
         rows[0] = (1, ["", *rows[0][1]])  # R's write.table numbers the rows, and gives that column no heading
     heading = find_heading(rows, layout.get("header"), source)
+    names = list(map(_unescaped, heading.names))
+    if any(line.startswith("# ") for line in head[: heading.data_line - 1]):  # as numpy.savetxt writes a header
+        names[0] = names[0].removeprefix("# ")
     marks = decimal_marks(layout, (cell for line, cells in rows if line >= heading.data_line for cell in cells))
     with _as_utf8(text) as file:
         for _ in range(heading.data_line - 1):
             file.readline()
-        sheet = read_body(
-            file, list(map(_unescaped, heading.names)), delimiter, Place(source, heading.data_line), marks
-        )
+        sheet = read_body(file, names, delimiter, Place(source, heading.data_line), marks)
     columns = tuple(map_text(column, _unescaped) if "'" in all_text(column) else column for column in sheet.columns)
     return drop_furniture(replace(sheet, columns=columns, notes=heading.notes + sheet.notes))
 
@@ -259,9 +261,10 @@ def _likely_delimiter(head: list[str]) -> str:
         counts = [count for width, count in widths(delimiter).items() if width > 1]
         return sum(counts) + max(counts, default=0)
 
-    if _ONE_COLUMN.fullmatch("".join(head)):
+    if _ONE_COLUMN.fullmatch(text := "".join(head)):
         return ";"
-    scores = {delimiter: score(delimiter) for delimiter in _DELIMITERS if any(delimiter in line for line in head)}
+    unquoted = _QUOTED_CELL.sub("", text)
+    scores = {delimiter: score(delimiter) for delimiter in _DELIMITERS if delimiter in unquoted}
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
     spaced = widths(" ")

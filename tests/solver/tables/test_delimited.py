@@ -146,6 +146,14 @@ def test_the_index_of_joined_frames_is_the_label(read):
     assert read(",a,d\n" + "".join(f"{row % 6},{row % 2},x\n" for row in range(18))).names == ("a",)
 
 
+def test_what_stands_in_quotes_is_no_delimiter_or_comment(read):
+    assert read('"# of visits","signs; other",d\n1,"a;b",x\n').names == ("# of visits", "signs; other")
+
+
+def test_a_header_that_starts_with_a_hash_is_no_comment(read):
+    assert read("#a,d\nx,yes\nx,1\n").names == ("#a",)
+
+
 def test_the_row_numbers_that_r_writes_need_no_heading(read):
     assert read('"a" "d"\n"1" "x" "y"\n"2" "x" "z"\n').names == ("a",)
 
