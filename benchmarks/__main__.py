@@ -8,6 +8,7 @@ import importlib
 from pathlib import Path
 
 from . import page
+from .harness import SHARED
 
 
 def main():
@@ -18,9 +19,15 @@ def main():
     options = parser.parse_args()
     for name in options.suites or suites:
         suite, figures = importlib.import_module(f".suites.{name}", __package__), []
-        for figure in suite.figures():
-            figures.append(figure)
-            print(page.row(figure), flush=True)
+        try:
+            for figure in suite.figures():
+                figures.append(figure)
+                print(page.row(figure), flush=True)
+        except (OSError, ValueError):
+            if SHARED.is_dir():
+                raise
+            print(f"{name}: skipped, as the public data in ../shared is absent")
+            continue
         if not options.print:
             page.publish(name, suite.__doc__, figures)
 

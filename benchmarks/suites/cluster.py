@@ -1,4 +1,4 @@
-"""One long solve, of a random table of 2,900 rows and 84 four-valued attributes, on two threads and on a local Dask
+"""One long solve, of a random table of 2,900 rows and 90 four-valued attributes, on two threads and on a local Dask
 cluster of two worker processes.
 
 The rows for more cores are estimates, not measurements. Each round's pieces, at the sizes measured on the cluster, go
@@ -21,7 +21,7 @@ _PARCEL_SECONDS, _DISPATCH_SECONDS = 0.25, 0.001
 
 def makespan(pieces, cores):
     """When the last piece ends, with pieces gathered into parcels as the solver gathers them."""
-    size = max(1, min(int(_PARCEL_SECONDS * len(pieces) / sum(pieces)), len(pieces) // (4 * cores)))
+    size = max(1, min(int(_PARCEL_SECONDS * len(pieces) / sum(pieces)), len(pieces) // cores))
     free = [0.0] * cores
     for number, start in enumerate(range(0, len(pieces), size)):
         heapq.heapreplace(free, max(free[0], number * _DISPATCH_SECONDS) + sum(pieces[start : start + size]))
@@ -31,7 +31,7 @@ def makespan(pieces, cores):
 def figures():
     from distributed import Client, LocalCluster
 
-    table, rounds, real_crew = random_table(2900, 84, 4), [], cluster._crew
+    table, rounds, real_crew = random_table(2900, 90, 4), [], cluster._crew
 
     def watched_crew(client):
         def explore(*arguments):

@@ -43,16 +43,16 @@ def _crew(client: Any) -> Crew:
         try:
             # A computed value, unlike a scattered one, is made again if the workers that hold it die.
             shared = client.submit(replace, task, pure=False)
-            window = _AHEAD * max(sum(client.nthreads().values()), 1)
+            threads = max(sum(client.nthreads().values()), 1)
             while True:
-                while len(under_way) < window and (parcel := list(islice(waiting, parcel_size))):
+                while len(under_way) < _AHEAD * threads and (parcel := list(islice(waiting, parcel_size))):
                     under_way.append(client.submit(_explore_parcel, shared, _Parcel(parcel), pure=False))
                 if not under_way:
                     return
                 outcomes = _result(under_way[0], budget)
                 under_way.popleft()
                 work = STEP_WORK * sum(outcome.steps for outcome in outcomes) / len(outcomes)
-                parcel_size = max(1, min(int(_PARCEL_WORK / (work + 1e-4)), 2 * len(outcomes), len(pieces) // window))
+                parcel_size = max(1, min(int(_PARCEL_WORK / (work + 1e-4)), 2 * len(outcomes), len(pieces) // threads))
                 yield from outcomes
         except (KilledWorker, CancelledError, OSError) as error:
             raise RoughcutError(f"the cluster lost part of the search, so nothing more is proved: {error}") from None

@@ -14,9 +14,8 @@ from .greedy import pruned
 from .pieces import STEP_WORK, Explorer, Outcome, Piece, Task
 
 _FIRST_POOL, _POOL = 1 << 12, 1 << 17  # clauses; the large pool is drawn only when a round turns out to be long
-_SOLO_STEPS = (
-    500_000  # a round this small ends before threads would pay; one 8 times larger, before the large pool would
-)
+_SOLO_STEPS = 500_000  # a round this small ends before threads would pay
+_POOL_PAYS = 8  # and one this many times larger, before drawing the large pool would
 _PIECE_STEPS, _LONGEST_PIECE = 600_000, 10_000_000
 _FEWEST_PIECES, _MOST_PIECES = 32, 20_000
 _GROWTH = 10  # roughly, from one round to the next
@@ -35,7 +34,7 @@ def search_engine(bounds: Bounds, crew: Crew, current: Round) -> Engine:
     typical_cost = bounds.upper / len(bounds.best)
     task = Task.of(bounds.source, bounds.costs, typical_cost, _FIRST_POOL)
     while not bounds.closed and not current.pieces:
-        task = replace(task, budget=_next_budget(bounds), most_steps=_SOLO_STEPS * (1 if task.complete else 8))
+        task = replace(task, budget=_next_budget(bounds), most_steps=_SOLO_STEPS * (1 if task.complete else _POOL_PAYS))
         outcome = Explorer(task).explore(task.whole, bounds.budget.check)
         if outcome.solution is None and not outcome.rest:
             bounds.prove(task.budget + 1)
