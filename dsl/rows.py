@@ -57,11 +57,14 @@ def regular_rows(runs: Sequence[Token]) -> tuple[Row, int, str] | None:
 
 
 def _without_padding(rows: bytes) -> bytes:
-    """Aligned rows are mostly spaces. These are dropped, unless some lie within a cell.
+    """Numbers are read far quicker without spaces around them, so rows that are mostly numbers lose theirs.
 
     >>> _without_padding(b"| low  | 1 |"), _without_padding(b"| very low | 1 |")
     (b'|low|1|', b'| very low | 1 |')
     """
+    first = rows[: rows.find(b"\n")]
+    if 2 * len(re.findall(rb"\| *-?\d", first)) < first.count(b"|") - 1:
+        return rows
 
     def words(text: bytes) -> int:
         codes = np.frombuffer(text, np.uint8)
@@ -69,7 +72,7 @@ def _without_padding(rows: bytes) -> bytes:
         return int(np.count_nonzero(in_word[1:] > in_word[:-1]))
 
     bare = rows.translate(None, b" ")
-    return bare if words(bare) == words(rows) else rows
+    return bare if words(bare) == words(rows) else rows  # unless a space lies within a cell
 
 
 def split_row(text: str, line: int) -> Row:

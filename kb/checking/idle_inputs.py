@@ -6,11 +6,11 @@ from contextlib import closing
 import numpy as np
 
 from ..attributes import Attribute
+from ..dependencies import attributes_read
 from ..engine.circuit import Array
 from .cases import Cases
 from .findings import Findings
 from .formula import Formula
-from .graph import attributes_read
 from .quantities import Quantity, cone
 from .search import Search
 

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 from ..clouds.rules import FIRING
 from ..conditions import Condition, Or, attributes_in, conjuncts
+from ..dependencies import attributes_read, depended_on
 from ..model import Rule
 from .findings import Findings
-from .graph import attributes_read, depended_on
 from .quantities import NEVER, ONE, Bounds, complement, each_bound, maximum, minimum, reaches
 from .search import Search, Undecided
 

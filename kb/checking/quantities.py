@@ -18,9 +18,9 @@ import numpy as np
 
 from ..clouds.arguments import LARGEST
 from ..clouds.concepts import Concept
+from ..dependencies import reachable
 from ..engine.circuit import Array, State
 from ..engine.gates import DIGITS
-from .graph import reachable
 
 ONE = 10.0**DIGITS
 

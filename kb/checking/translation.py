@@ -13,6 +13,7 @@ from ...dsl.tokens import NUMERAL
 from ..attributes import Attribute
 from ..clouds.arguments import LARGEST
 from ..conditions import MIRRORED, Comparison, Condition, Expression, attributes_in
+from ..dependencies import depended_on
 from ..engine import gates
 from ..engine.circuit import Array, Node, State
 from ..engine.clouds import Clouds, Terms, branches_of
@@ -22,7 +23,6 @@ from ..engine.readings import Choosing, Reading
 from ..engine.sources import Calculation, Voting
 from ..engine.status import floor
 from .estimates import Difference, Estimate, Evidence
-from .graph import depended_on
 from .images import operation_image, strongest_activation, vote_image
 from .quantities import (
     ALWAYS,

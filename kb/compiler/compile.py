@@ -10,7 +10,7 @@ from ...solver.errors import Place, RoughcutError, unknown_name
 from ...solver.files import FileName, read_text
 from ...solver.tables.table import Table
 from ..attributes import Attribute
-from ..conditions import attributes_in
+from ..dependencies import attributes_read
 from ..model import DEFAULT_THRESHOLD, Model
 from .declarations import check_mentions, declare_attributes
 from .examples import resolve_examples
@@ -116,13 +116,7 @@ def _goals(scope: Scope, model: Model) -> tuple[Attribute, ...]:
                 scope.report("no-rule", f"no rule concludes the goal {goal.name}", token, "warning")
     if goals:
         return tuple(goals)
-    used = {
-        attribute
-        for rule in model.all_rules
-        for node in (rule.premise, getattr(rule, "formula", None) or 0)
-        for attribute in attributes_in(node)
-        if attribute is not rule.attribute
-    }
+    used = {each for rule in model.all_rules for each in attributes_read(rule) if each is not rule.attribute}
     return tuple(attribute for attribute in model.derived if attribute not in used)
 
 

@@ -16,6 +16,7 @@ from ...solver.tables.read import read_cases
 from ...solver.tables.sheet import Sheet
 from ...solver.tables.table import Column
 from ..attributes import Attribute
+from ..dependencies import depended_on
 from .circuit import Array, Floats, both_bounds
 from .columns import outcome_column
 from .diagnosis import Diagnosis
@@ -142,10 +143,12 @@ class Diagnoses(Sequence[Diagnosis]):
         return self._degrees.take(self._positions[rows], 0), self._numbers[number_rows]
 
     def _needs(self, goal: str) -> tuple[Array, Array]:
-        """Backward chaining takes one case at a time, so it is done only for undecided cases that differ."""
+        """Backward chaining takes one case at a time, so it is done once for each set of facts that bear on the goal."""
         statuses, codes = self._coded(goal, "status")
         undecided = np.flatnonzero((statuses == Status.UNDECIDED)[slice(None) if codes is None else codes])
-        cells = [given.column.codes[undecided] for given in self._answers.values()]
+        model = self._engine.model
+        relevant = depended_on(model, [model.attributes[goal]]) if undecided.size else ()
+        cells = [given.column.codes[undecided] for each, given in self._answers.items() if each in relevant]
         examples, kinds = distinct_cases(cells or [np.zeros(len(undecided), bool)])
         found = [self[case].needs(goal) for case in undecided[examples].tolist()]
         positions = np.full(len(self), len(found))
