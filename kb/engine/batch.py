@@ -143,7 +143,7 @@ class Diagnoses(Sequence[Diagnosis]):
         return self._degrees.take(self._positions[rows], 0), self._numbers[number_rows]
 
     def _needs(self, goal: str) -> tuple[Array, Array]:
-        """Backward chaining takes one case at a time, so it is done once for each set of facts that bear on the goal."""
+        """Backward chaining takes one case at a time, so it is done once for each set of relevant facts."""
         statuses, codes = self._coded(goal, "status")
         undecided = np.flatnonzero((statuses == Status.UNDECIDED)[slice(None) if codes is None else codes])
         model = self._engine.model
