@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..solver.errors import Place, RoughcutError
-from ..solver.words import counted
 
 Severity = Literal["error", "warning", "note"]
 
@@ -62,7 +61,7 @@ class KnowledgeBaseError(RoughcutError):
 
     def __str__(self) -> str:
         count = len(self.problems)
-        heading = f"the knowledge base has {counted(count, 'fault')}"
+        heading = f"the knowledge base has {count:,} fault{'s' * (count > 1)}"
         if count > _MOST_SHOWN:
             heading += f"; these are the first {_MOST_SHOWN}"
         return "\n".join([heading, *map(str, self.problems[:_MOST_SHOWN])])
