@@ -13,22 +13,25 @@ from .greedy import greedy_picks, price_bound, pruned, sampled_picks
 from .presolve import Presolved
 from .source import ClauseSource, ListedClauses
 
-_WIDE = 40
+_WIDE, _SHORT = 40, 3
 
 
-def _has_short_clauses(source: ClauseSource) -> bool:
-    """Such a source is a graph problem in disguise, and gains from being listed and presolved."""
-    sizes = bitsets.sizes(source.missed((), 64))
-    return len(sizes) > 0 and sizes.max() <= 3
+def _listed_if_short(source: ClauseSource) -> ClauseSource:
+    """A source with only tiny clauses is a graph problem in disguise, and gains from being listed and presolved."""
+    if isinstance(source, ListedClauses) or source.size <= _WIDE:
+        return source
+    if not 0 < bitsets.sizes(source.missed((), 64)).max(initial=0) <= _SHORT:
+        return source
+    if (every := source.every_clause(1000)) is None or bitsets.sizes(every).mean() > _SHORT:
+        return source
+    return ListedClauses(bitsets.to_lists(every, source.size), source.size)
 
 
 class Parts:
     """Listed clauses are presolved and may fall apart. Lazy ones are one part. Costs are positive and ascending."""
 
     def __init__(self, source: ClauseSource, costs: Sequence[int], budget: Budget, method: Method) -> None:
-        if not isinstance(source, ListedClauses) and source.size > _WIDE and _has_short_clauses(source):
-            every = source.every_clause(1000)
-            source = source if every is None else ListedClauses(bitsets.to_lists(every, source.size), source.size)
+        source = _listed_if_short(source)
         self.source, self.costs, self.budget, self.method = source, costs, budget, method
         self.parts: list[tuple[Sequence[int], Bounds]]  # each with its elements
         if isinstance(source, ListedClauses):
@@ -43,9 +46,8 @@ class Parts:
         numbers, costs = {element: at for at, element in enumerate(members)}, [self.costs[e] for e in members]
         source = ListedClauses([[numbers[element] for element in clause] for clause in clauses], len(members))
         first = pruned(source, greedy_picks(source.lists, costs))
-        return members, Bounds(
-            source, costs, self.budget, first, price_bound(source.lists, costs), fmean(map(len, clauses))
-        )
+        lower, length = price_bound(source.lists, costs), fmean(map(len, clauses))
+        return members, Bounds(source, costs, self.budget, first, lower, length)
 
     def _lazy(self) -> list[tuple[Sequence[int], Bounds]]:
         start, lower = self._warm_start()

@@ -151,21 +151,17 @@ def _literals(clauses: Words, size: int) -> list[list[int]]:
 
 def _refutation(frame: list[list[int]], clauses: Words, size: int, budget: Budget, with_proof: bool) -> Iterable[str]:
     """Show that no model of the frame hits all the clauses, adding those that a model misses. Gives the DRAT lines."""
-    from pysat.solvers import Glucose4, Minisat22
+    from pysat.solvers import Glucose4, Maplesat
 
-    # Minisat stops promptly at a time limit but writes no proof, so a proof repeats the last call on Glucose.
-    used = list(frame)
-    with Minisat22(bootstrap_with=frame) as solver:
+    if not all(frame):
+        return ["0"]
+    # Maplesat heeds a time limit more promptly, but checkers reject its proofs. With no variables it crashes.
+    with (Glucose4 if with_proof else Maplesat)(bootstrap_with=[[1, -1], *frame], with_proof=with_proof) as solver:
         while satisfiable(solver, budget):
             chosen = [literal - 1 for literal in solver.get_model()[:size] if literal > 0]
             if not (missed := _literals(bitsets.unhit(clauses, bitsets.mask(chosen, size))[:_DRAW], size)):
                 raise _FaultError("the certificate's pairs of rows do not rule out a cheaper reduct")
             solver.append_formula(missed)
-            used += missed
-    if not with_proof:
-        return []
-    with Glucose4(bootstrap_with=used, with_proof=True) as solver:
-        satisfiable(solver, budget)
         return [*(line for line in solver.get_proof() or () if line != "0" and not line.startswith("d")), "0"]
 
 
