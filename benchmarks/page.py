@@ -23,8 +23,11 @@ def amount(number, unit):
 
 
 def row(figure):
-    """One line of a table. A time's ratio is theirs over ours, so above 1 we are faster."""
-    ratio = f"{_digits(figure.peer / figure.ours)}×" if figure.unit == "s" and figure.peer and figure.ours else ""
+    """One line of a table."""
+    ratio = ""
+    if figure.unit == "s" and figure.peer and figure.ours:
+        quick, slow = sorted([figure.ours, figure.peer])
+        ratio = f"{_digits(slow / quick)}× {'faster' if quick == figure.ours else 'slower'}"
     target = figure.target and {True: "met: ", False: _MISSED, None: ""}[figure.met] + figure.target
     ours, theirs = amount(figure.ours, figure.unit), amount(figure.peer, figure.unit)
     return f"| {' | '.join([figure.work, ours, figure.peer_name, theirs, ratio, target, figure.note])} |"

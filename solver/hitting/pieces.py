@@ -103,7 +103,7 @@ class Explorer:
         self._end_list_with(self.task.pool[:0], len(self.task.pool))
         self.frames[1:] = 0
         self.frames[1 : depth + 1, kernel.PICK] = piece.chosen
-        self.frames[depth, kernel.LEFT], self.frames[depth, kernel.TODO] = left, kernel.UNOPENED
+        self.frames[depth, kernel.LEFT], self.frames[depth, kernel.UNTRIED] = left, kernel.UNOPENED
         self.allowed[depth] = np.frombuffer(piece.allowed.to_bytes(8 * self.words, "little"), np.int64)
         self.state[:] = depth, depth, 0, -1, -1
         return True
@@ -124,7 +124,7 @@ class Explorer:
         levels = () if status == kernel.EXHAUSTED else range(self.state[kernel.DEPTH], len(piece.chosen) - 1, -1)
         drawn = self.lists[0, :, len(self.task.pool) : self.frames[0, kernel.FILLED]].T.copy()
         return Outcome(
-            solution, [self._node(level) for level in levels if self.frames[level, kernel.TODO]], self._steps, drawn
+            solution, [self._node(level) for level in levels if self.frames[level, kernel.UNTRIED]], self._steps, drawn
         )
 
     @property
@@ -155,7 +155,7 @@ class Explorer:
             return None
         depth = len(piece.chosen)
         allowed, children = self._node(depth).allowed, []
-        for element in reversed(self.order[depth, : self.frames[depth, kernel.TODO]].tolist()):
+        for element in reversed(self.order[depth, : self.frames[depth, kernel.UNTRIED]].tolist()):
             allowed &= ~(1 << element)
             children.append(Piece((*piece.chosen, element), allowed))
         return children

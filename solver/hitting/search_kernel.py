@@ -20,9 +20,9 @@ from .bitsets import Words
 
 Integers = NDArray[np.int64]
 
-PICK, LEFT, FILLED, CURSOR, TODO, CHEAPEST = range(6)  # the columns of `frames`
+PICK, LEFT, FILLED, CURSOR, UNTRIED, CHEAPEST = range(6)  # the columns of `frames`
 FRAME = 6
-UNOPENED = -1  # in TODO, which otherwise counts the branches still to try
+UNOPENED = -1  # in UNTRIED, which otherwise counts the branches left
 DEPTH, ROOT, STEPS, LAST, NEXT_TO_LAST = range(5)  # the entries of `state`
 PAUSED, EXHAUSTED, CANDIDATE = range(3)
 
@@ -189,9 +189,9 @@ def _bar_by_prices(
 
 
 @inline
-def _rank(branches: Integers, todo: int, clauses: Words, count: int, costs: Integers) -> None:
+def _rank(branches: Integers, untried: int, clauses: Words, count: int, costs: Integers) -> None:
     """Sort the branches so that the one that leaves the fewest clauses for its cost is last, and is tried first."""
-    for position in range(todo):
+    for position in range(untried):
         element, hits = branches[position], 0
         row = clauses[element >> 6]
         for index in range(count):
@@ -202,7 +202,7 @@ def _rank(branches: Integers, todo: int, clauses: Words, count: int, costs: Inte
             branches[place] = branches[place - 1]
             place -= 1
         branches[place] = key
-    for position in range(todo):
+    for position in range(untried):
         branches[position] &= (1 << 24) - 1
 
 
@@ -225,7 +225,7 @@ def _open(
         sample, picks = min(4 * sample, LARGEST_SAMPLE), picks + 1
     count = min(_fill(lists, frames, state, level, sample, words), sample)
     state[STEPS] += (4 + (count >> 5)) * words
-    choices, todo = 0, 0
+    choices, untried = 0, 0
     for word in range(words):
         spare[word] = 0
         choices += popcount(mine[word])
@@ -240,14 +240,14 @@ def _open(
             bit, alive = elements & -elements, -1
             if picks == 2:
                 alive = _likely_partners(clauses, word, bit, mine, words)
-            branches[todo] = 64 * word + lowest_bit(elements)
-            todo += alive != 0
+            branches[untried] = 64 * word + lowest_bit(elements)
+            untried += alive != 0
             mine[word] ^= 0 if alive else bit
             elements ^= bit
             state[STEPS] += words
-    if todo > 1 and picks > 3:
-        _rank(branches, todo, clauses, min(count, 4 * RUN), costs)
-    return todo
+    if untried > 1 and picks > 3:
+        _rank(branches, untried, clauses, min(count, 4 * RUN), costs)
+    return untried
 
 
 @inline
@@ -266,18 +266,18 @@ def _explore(
     while True:
         state[DEPTH] = level
         frame, mine = frames[level], allowed[level]
-        if frame[TODO] == UNOPENED:
+        if frame[UNTRIED] == UNOPENED:
             if not _fill(lists, frames, state, level, 1, words):
                 return CANDIDATE
-            frame[TODO] = _open(lists, frames, allowed, order, costs, state, words)
+            frame[UNTRIED] = _open(lists, frames, allowed, order, costs, state, words)
         if state[STEPS] > stop:
             return PAUSED
-        if not frame[TODO]:
+        if not frame[UNTRIED]:
             if level == state[ROOT]:
                 return EXHAUSTED
             level -= 1
             continue
-        pick = order[level, frame[TODO] - 1]
+        pick = order[level, frame[UNTRIED] - 1]
         left = frame[LEFT] - costs[pick]
         ends_here = left < 2 * frame[CHEAPEST]  # at most one more element fits, and finding it needs no branching
         if ends_here:
@@ -289,12 +289,12 @@ def _explore(
             if partner >= 0:
                 state[NEXT_TO_LAST], state[LAST] = pick, partner
                 return CANDIDATE
-        frame[TODO] -= 1
+        frame[UNTRIED] -= 1
         mine[pick >> 6] &= ~(1 << (pick & 63))
         if not ends_here:
             level += 1
             child = frames[level]
-            child[PICK], child[LEFT], child[FILLED], child[CURSOR], child[TODO] = pick, left, 0, 0, UNOPENED
+            child[PICK], child[LEFT], child[FILLED], child[CURSOR], child[UNTRIED] = pick, left, 0, 0, UNOPENED
             for word in range(words):
                 allowed[level, word] = mine[word]
 

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..budget import Budget
 from ..errors import RoughcutError, unknown_name
 from ..exact import Number
 from ..files import FileName, replacing
 from ..hitting import bitsets
 from ..hitting.formats import pace_lines, wcnf_lines
+from ..hitting.listing import minimal_batches
 from ..hitting.minimum import Elements
 from ..tables.table import Table
 from .kinds import Kind
 from .problem import ReductProblem
 
 FORMATS = ("pace", "wcnf")
+_NARROW = 20
 _SMALL = 600  # up to this many rows, NumPy lists the pairs before Numba would have loaded
 _MOST_TOLERANT_PAIRS = 20_000_000
 
@@ -30,6 +33,12 @@ def _clauses(problem: ReductProblem) -> list[list[int]]:
             )
         pairs = np.stack(np.divmod(np.arange(len(rows) ** 2), len(rows)), axis=1)
         clauses = problem.clauses_of(pairs[problem.must_tell_apart(pairs[:, 0], pairs[:, 1])])
+    elif source.size <= _NARROW:
+        # Listing the reducts draws clauses until they imply all the others. With few subsets, that beats all pairs.
+        source.log = log = []
+        for _ in minimal_batches(source, None, Budget()):
+            pass
+        clauses = problem.clauses_of(np.concatenate(log))
     elif (every := source.every_clause(float("inf"))) is not None:
         clauses = every
     else:

@@ -242,3 +242,13 @@ def test_a_tall_table_starts_from_a_sample_which_may_miss_its_odd_rows(flipped, 
     result = minimum_reduct(table, certificate=tmp_path / "c.json")
     assert (result.size > 2, result.status) == (bool(flipped), "optimal")
     assert roughcut.verify(table, tmp_path / "c.json").valid
+
+
+@pytest.mark.parametrize("route", [{"_SMALL": 0}, {"_SMALL": 0, "_NARROW": 0}], ids=["by listing", "by the kernel"])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_route_gives_the_same_clauses(route, seed, monkeypatch):
+    table = random_table(seed, 150, 11)
+    expected = roughcut.discernibility_clauses(table)
+    for name, value in route.items():
+        monkeypatch.setattr(f"roughcut.solver.roughsets.export.{name}", value)
+    assert roughcut.discernibility_clauses(table) == expected
