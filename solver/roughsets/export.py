@@ -14,6 +14,7 @@ from ..hitting.listing import minimal_batches
 from ..hitting.minimum import Elements
 from ..tables.table import Table
 from .kinds import Kind
+from .partitions import Rows
 from .problem import ReductProblem
 
 FORMATS = ("pace", "wcnf")
@@ -35,7 +36,7 @@ def _clauses(problem: ReductProblem) -> list[list[int]]:
         clauses = problem.clauses_of(pairs[problem.must_tell_apart(pairs[:, 0], pairs[:, 1])])
     elif source.size <= _NARROW:
         # Listing the reducts draws clauses until they imply all the others. With few subsets, that beats all pairs.
-        source.log = log = []
+        source.log = log = list[Rows]()
         for _ in minimal_batches(source, None, Budget()):
             pass
         clauses = problem.clauses_of(np.concatenate(log))
