@@ -16,7 +16,9 @@ from ..table_options import read_fields, say_read, table_options
 
 @click.command("report")
 @click.option("-o", "--output", required=True, metavar="FILE.html", help="The page to write.")
-@click.option("--method", type=click.Choice(METHODS), default="lem2", show_default=True, help="How to learn the rules.")
+@click.option(
+    "--method", type=click.Choice(METHODS), help="How to learn the rules.  [default: lem2; on a large table, boosted]"
+)
 @click.option(
     "--time-limit",
     type=click.FloatRange(0, 1_000_000),

@@ -15,6 +15,7 @@ from .studies import Study, study
 MOST_REDUCTS = 50
 MOST_COUNTED = 1_000_000
 MOST_RULES = 500
+MOST_LEM2_ROWS = 10_000  # on more, the noise alone gives LEM2 thousands of rules
 
 
 def report(
@@ -23,7 +24,7 @@ def report(
     kind: str = "positive",
     missing: str = "value",
     beta: Number | None = None,
-    method: str = "lem2",
+    method: str | None = None,
     time_limit: float,
     progress: Callable[[str], None] = lambda step: None,
 ) -> str:
@@ -55,8 +56,10 @@ def _reducts(studied: Study, time_limit: float, kind: str, missing: str, beta: N
     return {"tally": tally, "occurrences": shares, "reducts": found, "largest": largest, "all_listed": stream.complete}
 
 
-def _rules(table: Table, time_limit: float, method: str, beta: Number | None) -> dict[str, object]:
+def _rules(table: Table, time_limit: float, method: str | None, beta: Number | None) -> dict[str, object]:
     """The strongest rules for each decision. A table that none can be learned from still gets its report."""
+    if method is None and len(table) <= MOST_LEM2_ROWS:
+        method = "lem2"
     try:
         learned = learn(table, method, beta=beta, time_limit=time_limit)
     except RoughcutError as error:

@@ -60,3 +60,9 @@ def test_it_never_replaces_its_input(run, tmp_path):
     (table := tmp_path / "t.csv").write_text(TABLE)
     assert "is an input" in run("report", table, "-o", table, code=2).stderr
     assert table.read_text() == TABLE
+
+
+@pytest.mark.parametrize(("most_rows", "method"), [(8, "lem2"), (7, "boosted")])
+def test_a_large_table_gets_the_default_learner(report, monkeypatch, most_rows, method):
+    monkeypatch.setattr("roughcut.app.web.report.MOST_LEM2_ROWS", most_rows)
+    assert f"Learned by {method}" in words(report("a,d\n" + "x,yes\ny,no\n" * 4))
