@@ -33,7 +33,7 @@ def headline(outcome: Outcome) -> str:
     name = outcome.attribute.name
     if not outcome.values:
         return f"{name}: {outcome.status}"
-    status = "concluded" if outcome.status == Status.CONCLUDED else "so far; the rest is undecided"
+    status = "concluded" if outcome.status == Status.CONCLUDED else "other values undecided"
     return f"{name} = {values_text(outcome.attribute, outcome.values)} ({status}, certainty {outcome.certainty:.3g})"
 
 
