@@ -21,10 +21,9 @@ _one_at_a_time = threading.Lock()
 class Kernel(Generic[P, R]):
     """A function that runs compiled and without the GIL. `plain` is the same function, interpreted."""
 
-    def __init__(self, function: Callable[P, R], allocates: bool) -> None:
+    def __init__(self, function: Callable[P, R]) -> None:
         self.plain = function
         self.loaded = False
-        self._allocates = allocates
         self._dispatcher: Any = None
         functools.update_wrapper(self, function)
 
@@ -58,7 +57,7 @@ class Kernel(Generic[P, R]):
             while _unregistered:
                 register_jitable(forceinline=True, _nrt=False, error_model="numpy")(_unregistered.pop())
             if self._dispatcher is None:
-                compiler = functools.partial(numba.njit, nogil=True, _nrt=self._allocates, error_model="numpy")
+                compiler = functools.partial(numba.njit, nogil=True, _nrt=False, error_model="numpy")
                 try:
                     self._dispatcher = compiler(cache=True)(self.plain)
                 except RuntimeError:  # neither the installation nor the home folder can be written
@@ -78,12 +77,7 @@ def _announce() -> None:
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """Compile a function that works in the arrays that it is given. With no references to count, its calls are free."""
-    return Kernel(function, allocates=False)
-
-
-def allocating_kernel(function: Callable[P, R]) -> Kernel[P, R]:
-    """Compile a function that makes arrays of its own."""
-    return Kernel(function, allocates=True)
+    return Kernel(function)
 
 
 def inline(function: F) -> F:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Words = NDArray[np.int64]
+Integers = NDArray[np.int64]
 
 RUN = 32
 """How many words a step on a run takes at once. They must all exist: nothing checks the bounds."""

@@ -6,7 +6,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-Words = NDArray[np.int64]
+from ..lanes import Words as Words
+
 Flags = NDArray[np.bool_]
 
 

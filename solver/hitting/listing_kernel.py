@@ -6,13 +6,10 @@ critical clause of a chosen one would make that one needless, so it is not allow
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..compiled import inline, kernel
-from ..lanes import lowest_bit, popcount
+from ..lanes import Integers, lowest_bit, popcount
 from .bitsets import Words
-
-Integers = NDArray[np.int64]
 
 PICK, STAGE = range(2)  # the columns of `frames`
 FRESH, REPORTED, BRANCHING = range(3)  # stages: just entered; last picks reported; branches chosen

@@ -12,13 +12,10 @@ Elements are numbered in ascending order of cost.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..compiled import inline, kernel
-from ..lanes import RUN, copy_lacking, lowest_bit, meet_lacking, popcount
+from ..lanes import RUN, Integers, copy_lacking, lowest_bit, meet_lacking, popcount
 from .bitsets import Words
-
-Integers = NDArray[np.int64]
 
 PICK, LEFT, FILLED, CURSOR, UNTRIED, CHEAPEST = range(6)  # the columns of `frames`
 FRAME = 6

@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..compiled import inline, kernel
+from ..lanes import Integers
 from .bounds import Bounds, Engine
 from .greedy import occurrences, pruned
-
-Integers = NDArray[np.int64]
 
 COST, SCORE, SLOT, AGE, CHOSEN, CHOSEN_LIST = range(6)  # rows of `elements`; SCORE is the weight that a flip changes
 WEIGHT, HITS, HITTERS, MISSED_SLOT, MISSED_LIST = range(5)  # rows of `clauses`; HITTERS is the XOR of those that hit

@@ -5,8 +5,7 @@ from collections.abc import Collection
 from ..budget import Budget
 from ..errors import RoughcutError, unknown_name
 from ..exact import Number
-from ..roughsets import kinds
-from ..roughsets.approximations import share_bound
+from ..roughsets.approximations import precision_bounds
 from ..tables.table import Table
 from . import rough
 from .boosting import boosted_rules
@@ -94,16 +93,7 @@ def learn(
 
 
 def _precision(beta: Number | None, bounds: tuple[Number, Number] | None) -> rough.Bounds | None:
-    if beta is not None and bounds is not None:
-        raise RoughcutError("give beta or bounds, not both")
-    if beta is not None:
-        return 1 - kinds.precision(beta), kinds.precision(beta)
-    if bounds is None:
-        return None
-    low, high = share_bound(bounds[0], "the bound l"), share_bound(bounds[1], "the bound u")
-    if low >= high:
-        raise RoughcutError(f"the bound l must be below u, but they are {bounds[0]} and {bounds[1]}")
-    return low, high
+    return None if beta is None and bounds is None else precision_bounds(beta, bounds)
 
 
 def _check_decision(table: Table) -> tuple[str, ...]:

@@ -16,11 +16,11 @@ from .approximations import (
     block_numbers,
     lower_of_blocks,
     positions,
+    precision_bounds,
     rows_by_block,
-    share_bound,
     upper_of_blocks,
 )
-from .kinds import Kind, precision
+from .kinds import Kind
 from .partitions import Rows
 from .problem import ReductProblem
 
@@ -88,7 +88,7 @@ def analyze(
     A block is in a lower approximation if its share of the class is at least u, and in the upper one if it is above l.
     β means u = β and l = 1 - β. Dependency and significance follow u; the core and the two parts are always Pawlak's.
     """
-    above, least = _thresholds(beta, bounds)
+    above, least = precision_bounds(beta, bounds)
     table = table.select(table.names[attribute] for attribute in positions(table, attributes))
     everything, decision = list(range(len(table.names))), table.decision
     if len(decision.values) * len(table) > _MOST_CLASS_CELLS:
@@ -121,18 +121,6 @@ def analyze(
         np.flatnonzero(settled),
         np.flatnonzero(~settled),
     )
-
-
-def _thresholds(beta: Number | None, bounds: tuple[Number, Number] | None) -> tuple[Fraction, Fraction]:
-    if bounds is None:
-        least = precision(1 if beta is None else beta)
-        return 1 - least, least
-    if beta is not None:
-        raise RoughcutError("give beta or the bounds (l, u), not both")
-    above, least = share_bound(bounds[0], "the bound l"), share_bound(bounds[1], "the bound u")
-    if above >= least:
-        raise RoughcutError(f"the bound l must be below u, and {bounds[0]} is not below {bounds[1]}")
-    return above, least
 
 
 def discernibility_matrix(

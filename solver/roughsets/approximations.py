@@ -68,6 +68,19 @@ def share_bound(share: Number, what: str) -> Fraction:
     return exact
 
 
+def precision_bounds(beta: Number | None, bounds: tuple[Number, Number] | None) -> tuple[Fraction, Fraction]:
+    """The bounds (l, u) that the user means. β stands for (1 - β, β), and neither for Pawlak's (0, 1)."""
+    if bounds is None:
+        least = precision(1 if beta is None else beta)
+        return 1 - least, least
+    if beta is not None:
+        raise RoughcutError("give beta or bounds, not both")
+    above, least = share_bound(bounds[0], "the bound l"), share_bound(bounds[1], "the bound u")
+    if above >= least:
+        raise RoughcutError(f"the bound l must be below u, and {bounds[0]} is not below {bounds[1]}")
+    return above, least
+
+
 def _membership_against(numbers: Rows, members: Flags, threshold: Fraction) -> NDArray[np.int64]:
     """For each row x, the sign of P(X | [x]) - threshold."""
     sizes = np.bincount(numbers)
@@ -131,17 +144,10 @@ class Regions:
         whole = self.dependency(attributes)
         if self.tolerance:
             return [whole - self.dependency(set(attributes) - {attribute}) for attribute in attributes]
-
-        def without_each(suspects: list[int], groups: Groups, others: list[int]) -> list[int]:
-            """Halving shares the work of splitting: m log m attribute passes, not m²."""
-            groups = groups.split(self.coded, others, self.decisions).mixed(self.decisions)
-            if len(suspects) <= 1 or not len(groups):
-                return [len(imprecise_rows(groups, self.decisions, self.least))] * len(suspects)
-            first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-            return without_each(first, groups, second) + without_each(second, groups, first)
-
         rows = len(self.decisions)
-        return [whole - 1 + Fraction(lost, rows) for lost in without_each(attributes, Groups.one(rows), [])]
+        mixed = Groups.one(rows).without_each(self.coded, attributes, self.decisions)
+        lost = {attribute: len(imprecise_rows(groups, self.decisions, self.least)) for attribute, groups in mixed}
+        return [whole - 1 + Fraction(lost.get(attribute, 0), rows) for attribute in attributes]
 
 
 def positive_region(table: Table, attributes: Names = None, *, beta: Number = 1, missing: str = "value") -> Flags:

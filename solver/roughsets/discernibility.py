@@ -111,15 +111,7 @@ class BlockClauses(PairClauses):
         return self._of_rows(self.groups.split(self.coded, fixed, self.labels).mixed(self.labels), elements)
 
     def core(self) -> list[int]:
-        """Halve the suspects, splitting the rows by the other half. Rows soon run out where there is no core."""
-
-        def among(suspects: Sequence[int], groups: Groups, others: Sequence[int]) -> list[int]:
-            if not len(groups := groups.split(self.coded, others, self.labels).mixed(self.labels)):
-                return []
-            first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-            return among(first, groups, second) + among(second, groups, first) if first else list(suspects)
-
-        return among(range(self.size), self.groups, ())
+        return [attribute for attribute, _ in self.groups.without_each(self.coded, range(self.size), self.labels)]
 
     def pool(self, most: int, tiers: Words) -> tuple[Words, bool]:
         load_kernel()

@@ -1,14 +1,11 @@
 """The compiled pass over pairs of rows that keeps the shortest clauses, without ever holding the whole matrix."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..compiled import inline, kernel
 from ..hitting import bitsets
 from ..hitting.bitsets import Words
-from ..lanes import lowest_bit, popcount
-
-Integers = NDArray[np.int64]
+from ..lanes import Integers, lowest_bit, popcount
 
 ROW, KEPT, LIMIT, DROPPED = range(4)  # the entries of `state`
 SCORE, FIRST, SECOND, CLAUSE = range(4)  # the columns of `kept`; the clause's words start at CLAUSE

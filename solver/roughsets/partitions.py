@@ -1,6 +1,6 @@
 """Grouping rows by their values. Codes are packed into sort keys exactly, so no hash collision can merge two groups."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -101,6 +101,20 @@ class Groups:
             batch.append(attribute)
             keys *= coded.radices[attribute]
         return groups._sorted(coded, batch, row_bits) if batch else groups
+
+    def without_each(self, coded: Coded, attributes: Sequence[int], labels: Labels) -> Iterator[tuple[int, "Groups"]]:
+        """Each attribute, in order, whose absence leaves mixed groups, with those groups.
+
+        Halving the attributes shares the splitting: m log m passes, not m², and fewer once the rows run out.
+        """
+        if not len(groups := self.mixed(labels)):
+            return
+        if len(attributes) == 1:
+            yield attributes[0], groups
+        elif attributes:
+            first, second = attributes[: len(attributes) // 2], attributes[len(attributes) // 2 :]
+            for suspects, others in (first, second), (second, first):
+                yield from groups.split(coded, others, labels).without_each(coded, suspects, labels)
 
     def _span(self) -> int:
         return int(self.ids[-1]) + 1 if len(self.ids) else 1
